@@ -1,0 +1,1 @@
+"""The Glossator service: command line, settings, store, Label Studio protocol and client, jobs and pages."""

@@ -1,0 +1,5 @@
+"""`python -m glossator`."""
+
+from glossator.commands import main
+
+main(prog_name="glossator")
