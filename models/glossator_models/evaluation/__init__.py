@@ -1,0 +1,1 @@
+"""Measures of each method, beside its baselines."""
