@@ -1,0 +1,1 @@
+"""Reading users' files: documents as text, and tables or JSON as records."""
