@@ -1,8 +1,8 @@
 """Folders of derived data: written whole, switched atomically, and checked when read.
 
-An artefact's folder holds `manifest.json` and one subfolder per part. Parts never change. The manifest names the
-parts that count, so replacing it is the switch: a kill or a full disk at any moment leaves the old artefact whole.
-`save_artefact` and `load_artefact` serve an artefact of one part, such as a model.
+An artefact's folder holds `manifest.json` and one subfolder per part. Parts never change. The manifest names
+the parts that count, so replacing it is the switch: a kill or a full disk at any moment leaves the old
+artefact whole. `save_artefact` and `load_artefact` serve an artefact of one part, such as a model.
 """
 
 import json
@@ -115,7 +115,7 @@ def locked(folder: Path) -> FileLock:
 
 @contextmanager
 def new_part(folder: Path) -> Iterator[Path]:
-    """Yield an empty part to fill, `seal` and `switch` to. If the block does not switch to it, it is deleted."""
+    """Yield an empty part to fill, `seal` and `switch` to. Without the switch, it is deleted."""
     part = folder / f"{_PART}{uuid.uuid4().hex}"
     writing = FileLock(part / _WRITING)
     # Made under the folder's lock, so that no sweep finds the part before it is marked as being written.
@@ -127,7 +127,7 @@ def new_part(folder: Path) -> Iterator[Path]:
     finally:
         with locked(folder):
             writing.release()
-            _sweep(folder)
+            sweep(folder)
 
 
 def seal(part: Path) -> None:
@@ -144,11 +144,11 @@ def switch(folder: Path, version: int, manifest: Manifest) -> None:
     _flush(draft)
     draft.replace(folder / MANIFEST)
     _flush(folder)
-    _sweep(folder)
+    sweep(folder)
 
 
-def _sweep(folder: Path) -> None:
-    """Delete the parts that neither the manifest names nor a living process is writing."""
+def sweep(folder: Path) -> None:
+    """Delete the parts that neither the manifest names nor a living process is writing. Needs `locked`."""
     manifest = (folder / MANIFEST).read_bytes() if has_artefact(folder) else b""
     for part in folder.glob(f"{_PART}*"):
         if part.name.encode() not in manifest and not _being_written(part):

@@ -1,0 +1,94 @@
+"""One immutable part of an index: some whole documents, with one entry for each distinct sentence."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from glossator_models.artefacts import load_array, reading, save_arrays
+from glossator_models.documents import Document, Vectors
+from glossator_models.index.texts import Rows, Texts, boundaries, runs
+from glossator_models.wording import binary_rows
+
+Features = Callable[[Sequence[str]], tuple[Vectors, csr_array]]
+"""Gives the vectors and the wording matrix of some distinct sentences."""
+
+_NO_OFFSET = -1
+
+
+class Segment:
+    """An *entry* is a distinct sentence, and a *row* is one occurrence of it. Both count from 0 here."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], name: str = "") -> None:
+        self.name = name
+        self._arrays = arrays
+        self.keys = Texts(arrays, "keys")
+        self.texts = Texts(arrays, "texts")
+        self.document_bounds = arrays["document-bounds"]
+        self.entries = arrays["entries"]
+        self.offsets = arrays["offsets"]
+        self.vectors = arrays["vectors"]
+        self._rows_by_entry = arrays["rows-by-entry"]
+        self._entry_bounds = arrays["entry-bounds"]
+        self._wording = arrays["wording"]
+        self._wording_bounds = arrays["wording-bounds"]
+        self.size = len(self.entries)
+
+    @classmethod
+    def build(cls, documents: Sequence[Document], features: Features) -> "Segment":
+        numbers: dict[str, int] = {}
+        sentences = (text for document in documents for text in document.sentences)
+        entries = np.array([numbers.setdefault(text, len(numbers)) for text in sentences], np.int64)
+        texts = list(numbers)
+        vectors, wording = features(texts)
+        offsets = [
+            offset
+            for document in documents
+            for offset in (
+                document.starts if len(document.starts) else [_NO_OFFSET] * len(document.sentences)
+            )
+        ]
+        return cls(
+            {
+                **Texts.pack([document.key for document in documents], "keys"),
+                **Texts.pack(texts, "texts"),
+                "document-bounds": boundaries([len(document.sentences) for document in documents]),
+                "entries": entries,
+                "offsets": np.array(offsets, np.int64),
+                "rows-by-entry": np.argsort(entries, kind="stable"),
+                "entry-bounds": boundaries(np.bincount(entries)),
+                "vectors": vectors,
+                "wording": wording.indices,
+                "wording-bounds": wording.indptr,
+            }
+        )
+
+    @classmethod
+    def load(cls, part: Path) -> "Segment":
+        with reading(part):
+            return cls({path.stem: load_array(part, path.stem) for path in part.glob("*.npy")}, part.name)
+
+    def save(self, part: Path) -> None:
+        save_arrays(part, self._arrays)
+
+    @cached_property
+    def document_numbers(self) -> dict[str, int]:
+        return {self.keys[number]: number for number in range(len(self.keys))}
+
+    def document(self, number: int) -> Document:
+        rows = slice(*self.document_bounds[number : number + 2])
+        offsets = self.offsets[rows].tolist()
+        sentences = [self.texts[entry] for entry in self.entries[rows].tolist()]
+        return Document(self.keys[number], sentences, () if _NO_OFFSET in offsets[:1] else offsets)
+
+    def wording(self, entries: Rows) -> csr_array:
+        starts, stops = self._wording_bounds[entries], self._wording_bounds[entries + 1]
+        return binary_rows(self._wording[runs(starts, stops)], boundaries(stops - starts))
+
+    def rows_of(self, entries: Rows) -> Rows:
+        rows: Rows = self._rows_by_entry[runs(self._entry_bounds[entries], self._entry_bounds[entries + 1])]
+        return rows
