@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from glossator.files.records import read_records
+from glossator.files.fields import Record, is_blank
+from glossator.files.records import read_record_file
 from glossator_models.documents import Document, LabelledCorpus
 
 
 @dataclass(frozen=True)
 class CorpusFile:
-    """`records` are in input order. `corpus` groups them by document, and its row `i` is `records[order[i]]`."""
+    """`records` are in input order. `corpus` groups them by document: its row `i` is `records[order[i]]`."""
 
-    records: list[dict[str, Any]]
+    records: list[Record]
     corpus: LabelledCorpus
     order: Sequence[int]
 
 
 def read_corpus(path: Path | str) -> CorpusFile:
-    records = read_records(path, ["doc", "text"], ["label"])
+    file = read_record_file(path, ["doc", "text"], ["label"])
     rows: dict[str, list[int]] = {}
-    for row, record in enumerate(records):
-        rows.setdefault(str(record["doc"]), []).append(row)
+    texts, labels = [], []
+    for row, record in enumerate(file.records):
+        doc, text, label = record["doc"], record["text"], record.get("label")
+        rows.setdefault((doc if isinstance(doc, str) else file.text(row, "doc")).strip(), []).append(row)
+        texts.append(text if isinstance(text, str) else file.text(row, "text"))
+        if not isinstance(label, str):
+            label = "" if is_blank(label) else file.text(row, "label")
+        labels.append(label.strip() or None)
     order = [row for members in rows.values() for row in members]
-    documents = [Document(key, [records[row]["text"] for row in members]) for key, members in rows.items()]
-    labels = [records[row].get("label") or None for row in order]
-    return CorpusFile(records, LabelledCorpus(documents, labels), order)
+    documents = [Document(key, [texts[row] for row in members]) for key, members in rows.items()]
+    return CorpusFile(file.records, LabelledCorpus(documents, [labels[row] for row in order]), order)

@@ -1,0 +1,104 @@
+"""The text layer of a PDF.
+
+PDFium runs in a child process. It is not safe in threads, and a crafted file can make it use any amount of
+time and memory.
+"""
+
+import subprocess
+import sys
+from itertools import accumulate, pairwise
+from statistics import median_low
+from typing import Any
+
+from glossator.files.limits import MAX_PDF_MEMORY, MAX_PDF_SECONDS, MEGABYTE
+from glossator_models.errors import InputError
+
+_REFUSED = 3
+# Courts stamp a line of real text on scanned pages.
+_STAMP_LENGTH = 200
+_PARAGRAPH_GAP = 1.3
+
+
+def pdf_text(content: bytes, name: str) -> str:
+    """The lines as printed, with an empty line where the page leaves a gap."""
+    command = [sys.executable, "-P", "-m", __name__]
+    try:
+        child = subprocess.run(
+            command, input=content, capture_output=True, timeout=MAX_PDF_SECONDS, check=False
+        )
+    except subprocess.TimeoutExpired as error:
+        raise InputError(f"{name} takes longer than the limit of {MAX_PDF_SECONDS} s to read.") from error
+    if child.returncode == _REFUSED:
+        raise InputError(f"{name} {child.stdout.decode()}")
+    if child.returncode:
+        raise InputError(
+            f"{name} is damaged, or needs more than the limit of {MAX_PDF_MEMORY // MEGABYTE:,} MB of memory."
+        )
+    return child.stdout.decode()
+
+
+def _extract(content: bytes) -> str:
+    import pypdfium2
+
+    try:
+        document = pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise InputError("has a password. Save a copy without one.") from error
+        raise InputError("is damaged, cut short or not a PDF. Download or save it again.") from error
+    pages, scanned = [], 0
+    for number, page in enumerate(document, 1):
+        text = _page_text(page.get_textpage())
+        if len(text) < _STAMP_LENGTH and _is_picture(page):
+            scanned += 1
+            text += f"\n\n[Page {number} is a picture. Its text could not be read.]\n"
+        pages.append(text)
+        page.close()
+    if scanned * 2 > len(pages) or not any(text.strip() for text in pages):
+        raise InputError("has no text layer: it is a scan. Run it through OCR (OCRmyPDF, for example) first.")
+    return "\n".join(pages) + "\n"
+
+
+def _page_text(layer: Any) -> str:
+    lines = layer.get_text_range().split("\r\n")
+    if not any(lines):
+        return ""
+    # PDFium marks a hyphen that ends a line, and leaves out that line break.
+    texts = [line.replace("\ufffe", "").replace("\x02", "").rstrip() for line in lines]
+    starts = [0, *accumulate(len(line) + 2 for line in lines)]
+    last = layer.count_chars() - 1
+
+    def height(offset: int) -> float:
+        return float(layer.get_charbox(min(max(offset, 0), last), loose=True)[1])
+
+    # From each line's last character down to the next line's first.
+    steps = [height(start - 3) - height(start) for _, start in pairwise(starts[:-1])]
+    usual = median_low([step for step in steps if step > 1] or [0])
+    breaks = ["\n\n" if step > usual * _PARAGRAPH_GAP else "\n" for step in steps]
+    return "".join(text + end for text, end in zip(texts, [*breaks, ""], strict=True))
+
+
+def _is_picture(page: Any) -> bool:
+    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+    boxes = [picture.get_bounds() for picture in page.get_objects([FPDF_PAGEOBJ_IMAGE])]
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area * 2 > page.get_width() * page.get_height())
+
+
+def _main() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_PDF_MEMORY, MAX_PDF_MEMORY))
+        # A core file would hold the document.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        sys.stdout.buffer.write(_extract(sys.stdin.buffer.read()).encode(errors="replace"))
+    except InputError as error:
+        sys.stdout.buffer.write(str(error).encode())
+        sys.exit(_REFUSED)
+
+
+if __name__ == "__main__":
+    _main()
