@@ -15,6 +15,8 @@ from glossator.files.limits import MAX_CELLS, parsing, unpack
 from glossator.files.tables import HEADER_WITHIN, Row, filled, find_header, missing_header, table_records
 from glossator_models.errors import InputError
 
+_LAST_ROW = 1_048_576
+
 
 def excel_records(
     content: bytes, name: str, required: Sequence[str], known: Sequence[str], columns: Sequence[str] = ()
@@ -46,9 +48,9 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
     cells = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         cells += len(row) + 1
-        if cells > MAX_CELLS:
+        if cells > MAX_CELLS or number > _LAST_ROW:
             raise InputError(
-                f"{name} has more than the limit of {MAX_CELLS:,} cells on a sheet. Save it as CSV."
+                f"{name} has more than the limit of {MAX_CELLS:,} cells or {_LAST_ROW:,} rows on a sheet."
             )
         yield number, ["" if cell.value is None else _shown(cell) for cell in row]
 

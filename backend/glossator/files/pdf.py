@@ -4,6 +4,7 @@ PDFium runs in a child process. It is not safe in threads, and a crafted file ca
 time and memory.
 """
 
+import re
 import subprocess
 import sys
 from itertools import accumulate, pairwise
@@ -17,6 +18,8 @@ _REFUSED = 3
 # Courts stamp a line of real text on scanned pages.
 _STAMP_LENGTH = 200
 _PARAGRAPH_GAP = 1.3
+# PDFium puts a mark in place of such a hyphen and its line break.
+_BROKEN_WORD = re.compile(r"(\b\w*|)[\ufffe\x02](?=(\w*))")
 
 
 def pdf_text(content: bytes, name: str) -> str:
@@ -56,15 +59,21 @@ def _extract(content: bytes) -> str:
         page.close()
     if scanned * 2 > len(pages) or not any(text.strip() for text in pages):
         raise InputError("has no text layer: it is a scan. Run it through OCR (OCRmyPDF, for example) first.")
-    return "\n".join(pages) + "\n"
+    return _mend_hyphens("\n".join(pages) + "\n")
+
+
+def _mend_hyphens(text: str) -> str:
+    """A hyphen that ended a line stays ("well-known"), unless the word occurs whole elsewhere."""
+    words = set(re.findall(r"\w+", text.lower()))
+    return _BROKEN_WORD.sub(
+        lambda word: word[1] + ("" if (word[1] + word[2]).lower() in words else "-"), text
+    )
 
 
 def _page_text(layer: Any) -> str:
     lines = layer.get_text_range().split("\r\n")
     if not any(lines):
         return ""
-    # PDFium marks a hyphen that ends a line, and leaves out that line break.
-    texts = [line.replace("\ufffe", "").replace("\x02", "").rstrip() for line in lines]
     starts = [0, *accumulate(len(line) + 2 for line in lines)]
     last = layer.count_chars() - 1
 
@@ -75,7 +84,7 @@ def _page_text(layer: Any) -> str:
     steps = [height(start - 3) - height(start) for _, start in pairwise(starts[:-1])]
     usual = median_low([step for step in steps if step > 1] or [0])
     breaks = ["\n\n" if step > usual * _PARAGRAPH_GAP else "\n" for step in steps]
-    return "".join(text + end for text, end in zip(texts, [*breaks, ""], strict=True))
+    return "".join(line.rstrip() + end for line, end in zip(lines, [*breaks, ""], strict=True))
 
 
 def _is_picture(page: Any) -> bool:

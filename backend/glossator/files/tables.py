@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from glossator.files.fields import RecordFile, field_name, listed
+from glossator.files.limits import MAX_COLUMNS
 from glossator_models.errors import InputError
 
 HEADER_WITHIN = 30
@@ -47,6 +48,10 @@ def table_records(name: str, unit: str, header: Row, rows: Iterable[Row], known:
         )
     columns = [(column, field) for column, field in enumerate(names) if field]
     width = columns[-1][0] + 1
+    if width > MAX_COLUMNS:
+        raise InputError(
+            f"{name}, {unit} {header[0]}: there are more than the limit of {MAX_COLUMNS} columns."
+        )
     records, numbers = [], []
     for number, cells in filled(rows):
         # Tables joined end to end repeat their header.

@@ -162,3 +162,8 @@ def test_a_pdf_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(pdf, "MAX_PDF_SECONDS", 0.001)
     with pytest.raises(InputError, match="takes longer than the limit"):
         text_from_bytes(pdf_file(page("Denied.")), "a.pdf")
+
+
+def test_a_hyphen_at_the_end_of_a_line_goes_only_where_the_word_is_known():
+    content = pdf_file(page("A well-", "known judg-", "ment is a judgment."))
+    assert text_from_bytes(content, "a.pdf") == "A well-known judgment is a judgment.\n"
