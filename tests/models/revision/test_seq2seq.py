@@ -11,7 +11,7 @@ from glossator_models.revision.seq2seq import FAST, PAPER, Seq2Seq, train, train
 from glossator_models.revision.seq2seq.vocabulary import RESERVED, UNKNOWN
 
 SMALL = {"hidden": 24, "embedding": 16, "attention": 12, "batch": 8, "max_target": 12, "learning_rate": 0.02}
-COPYING = replace(FAST, **SMALL, epochs=12)
+COPYING = replace(FAST, **SMALL, epochs=6)
 PLAIN = replace(PAPER, **SMALL, epochs=12)
 
 
@@ -144,7 +144,7 @@ def write_vectors(path, size):
 
 @pytest.mark.parametrize("name", ["law.txt", "law.bin"])
 def test_embeddings_start_from_a_file_of_word_vectors(tmp_path, name):
-    model = train(*FEW, replace(PLAIN, epochs=0), vectors=write_vectors(tmp_path / name, 16))
+    model = train(*FEW, replace(PLAIN, epochs=0, min_steps=0), vectors=write_vectors(tmp_path / name, 16))
     lender, repay, cash = model.network.embedding.weight[model.read(["lender", "repay", "cash"]).ids[:3]]
     assert torch.equal(lender, repay)
     assert not torch.equal(lender, cash)

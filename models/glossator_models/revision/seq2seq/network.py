@@ -55,7 +55,10 @@ class Network(nn.Module):
         self.decoder = nn.LSTM(width, hidden, batch_first=True)
         self.key = nn.Linear(2 * hidden, preset.attention, bias=False)
         self.query = nn.Linear(hidden, preset.attention)
-        self.energy = nn.Parameter(torch.randn(preset.attention) * preset.attention**-0.5)
+        self.energy = nn.Parameter(3 * torch.randn(preset.attention) * preset.attention**-0.5)
+        # Near zero tanh is linear, and a query would shift every energy alike. Start where it bends.
+        for layer in (self.key, self.query):
+            nn.init.normal_(layer.weight, std=2.3 * layer.in_features**-0.5)
         self.mix = nn.Linear(3 * hidden, hidden)
         self.output = nn.Linear(hidden, vocabulary)
         if self.copy:

@@ -25,6 +25,8 @@ class Preset:
     """A word is in the vocabulary only if this many examples hold it."""
     repeats: bool
     """Whether an output may hold the same three words twice."""
+    min_steps: int = 0
+    """With few examples, epochs are added until the weights have been updated this many times."""
     seed: int = 0
 
 
@@ -45,6 +47,7 @@ PAPER = Preset(
     copy=False,
     min_examples=1,
     repeats=True,
+    min_steps=40,
 )
 
 FAST = Preset(

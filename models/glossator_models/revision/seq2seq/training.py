@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import random
 import shutil
 import time
@@ -142,8 +143,8 @@ def _batches(lengths: Sequence[int], preset: Preset) -> list[list[int]]:
     shuffler = random.Random(preset.seed)
     order = list(range(len(lengths)))
     pool = preset.batch * BATCHES_SORTED_TOGETHER
-    batches = []
-    for _ in range(preset.epochs):
+    batches: list[list[int]] = []
+    while len(batches) < max(preset.epochs * math.ceil(len(order) / preset.batch), preset.min_steps):
         shuffler.shuffle(order)
         pools = [sorted(order[n : n + pool], key=lengths.__getitem__) for n in range(0, len(order), pool)]
         epoch = [like[n : n + preset.batch] for like in pools for n in range(0, len(like), preset.batch)]
