@@ -6,54 +6,66 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
-from numpy.typing import NDArray
 
 from glossator_models.documents import Vectors
-from glossator_models.encoders.sentence import Encoder, load_encoder, model_folder
+from glossator_models.encoders.recipe import Recipe, encodable
+from glossator_models.encoders.sentence import Encoder, load_encoder
 from glossator_models.progress import Progress, no_progress
 
 # Sentences encoded between two writes: an interrupted run loses no more than these.
-CHUNK = 1024
-DIGEST = np.dtype("S16")
+CHUNK = 512
+DIGEST_BYTES = 16
 
 
 class VectorShelf:
-    """Append-only pairs of files, `vectors-WIDTH` and `digests-WIDTH`. A row counts once both hold all of it."""
+    """Two append-only files, `digests` and `vectors-WIDTH`. A row counts once both hold all of it."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
+        self._digests = folder / "digests"
         self._lock = FileLock(folder / "lock")
+        self._row_of: dict[bytes, int] = {}
+        self._read = 0
 
-    def find(self, digests: NDArray[np.bytes_]) -> tuple[NDArray[np.bool_], Vectors | None]:
-        """Which digests are kept, and the vectors of those; None if there are none."""
+    def find(self, digests: Sequence[bytes]) -> dict[bytes, Vectors]:
         with self._lock:
-            for path in self._folder.glob("digests-*"):
-                width = int(path.name.removeprefix("digests-"))
-                kept = np.fromfile(path, DIGEST, self._rows(width))
-                if (found := np.isin(digests, kept)).any():
-                    order = np.argsort(kept)
-                    rows = order[np.searchsorted(kept, digests[found], sorter=order)]
-                    vectors = np.memmap(self._paths(width)[0], np.float32, "r", shape=(len(kept), width))
-                    return found, np.asarray(vectors[rows])
-        return np.zeros(len(digests), dtype=bool), None
+            path = next(self._folder.glob("vectors-*"), None)
+            if path is None or not (count := self._count(path)):
+                return {}
+            if count < self._read:
+                self._row_of, self._read = {}, 0
+            with self._digests.open("rb") as file:
+                file.seek(self._read * DIGEST_BYTES)
+                self._row_of.update((file.read(DIGEST_BYTES), row) for row in range(self._read, count))
+            self._read = count
+            rows = {digest: self._row_of[digest] for digest in digests if digest in self._row_of}
+            stored = np.memmap(path, np.float32, "r", shape=(count, _width(path)))
+            vectors = np.asarray(stored[list(rows.values())])
+        # After a power cut, a file can hold zeros where its last rows should be.
+        whole = np.isclose(np.einsum("ij,ij->i", vectors, vectors), 1, atol=1e-3)
+        return {digest: vector for digest, vector, ok in zip(rows, vectors, whole, strict=True) if ok}
 
-    def add(self, digests: NDArray[np.bytes_], vectors: Vectors) -> None:
-        width = vectors.shape[1]
+    def add(self, digests: Sequence[bytes], vectors: Vectors) -> None:
+        path = self._folder / f"vectors-{vectors.shape[1]}"
         with self._lock:
-            rows = self._rows(width)
-            for path, values in zip(self._paths(width), (vectors, digests), strict=True):
-                with path.open("ab") as file:
+            count = self._count(path)
+            for target, content in ((path, vectors.tobytes()), (self._digests, b"".join(digests))):
+                with target.open("ab") as file:
                     # Drops whatever a killed writer left half written.
-                    file.truncate(rows * values[:1].nbytes)
-                    file.write(values.tobytes())
+                    file.truncate(count * len(content) // len(digests))
+                    file.write(content)
 
-    def _paths(self, width: int) -> tuple[Path, Path]:
-        return self._folder / f"vectors-{width}", self._folder / f"digests-{width}"
+    def _count(self, vectors: Path) -> int:
+        if not (vectors.exists() and self._digests.exists()):
+            return 0
+        return min(
+            vectors.stat().st_size // (4 * _width(vectors)), self._digests.stat().st_size // DIGEST_BYTES
+        )
 
-    def _rows(self, width: int) -> int:
-        vectors, digests = (path.stat().st_size if path.exists() else 0 for path in self._paths(width))
-        return min(vectors // (4 * width), digests // DIGEST.itemsize)
+
+def _width(vectors: Path) -> int:
+    return int(vectors.name.removeprefix("vectors-"))
 
 
 class CachedEncoder:
@@ -63,28 +75,24 @@ class CachedEncoder:
         self.name = name
         self._cache = cache
         self._progress = progress
-        self._shelf = VectorShelf(cache / "vectors" / model_folder(name, cache).name)
+        self._shelf = VectorShelf(cache / "vectors" / Recipe.parse(name).cache_key())
         self._encoder: Encoder | None = None
 
     def encode(self, sentences: Sequence[str]) -> Vectors:
         if not len(sentences):
             return self._model().encode([])
-        hashes = (blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest() for text in sentences)
-        digests, first, inverse = np.unique(
-            np.fromiter(hashes, DIGEST, len(sentences)), return_index=True, return_inverse=True
-        )
-        found, kept = self._shelf.find(digests)
-        parts = [] if kept is None else [kept]
-        missing = np.flatnonzero(~found)
+        digests = [blake2b(encodable(text).encode(), digest_size=DIGEST_BYTES).digest() for text in sentences]
+        texts = dict(zip(digests, sentences, strict=True))
+        known = self._shelf.find(digests)
+        missing = [digest for digest in texts if digest not in known]
         for start in range(0, len(missing), CHUNK):
             self._progress("Encoding", start, len(missing))
             chunk = missing[start : start + CHUNK]
-            parts.append(self._model().encode([sentences[row] for row in first[chunk]]))
-            self._shelf.add(digests[chunk], parts[-1])
+            vectors = self._model().encode([texts[digest] for digest in chunk])
+            self._shelf.add(chunk, vectors)
+            known.update(zip(chunk, vectors, strict=True))
             self._progress("Encoding", start + len(chunk), len(missing))
-        place = np.argsort(np.concatenate([np.flatnonzero(found), missing]))
-        vectors: Vectors = np.concatenate(parts)[place[inverse]]
-        return vectors
+        return np.stack([known[digest] for digest in digests])
 
     def _model(self) -> Encoder:
         if self._encoder is None:

@@ -1,15 +1,14 @@
 """The encoder interface, and the default model for each language."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
 from glossator_models.documents import Vectors
+from glossator_models.encoders.loading import load_runtime
 
-ENGLISH = "intfloat/e5-small-v2"
+# The middle of E5 tells a sentence's role at least as well as its last layer does, in half the time.
+ENGLISH = "intfloat/e5-small-v2@6"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -20,28 +19,24 @@ class Encoder(Protocol):
         """One unit row per sentence. Safe to call from several threads."""
 
 
+class SentenceEncoder:
+    def __init__(self, name: str, cache: Path) -> None:
+        self.name = name
+        self._runtime = load_runtime(name, cache)
+
+    def encode(self, sentences: Sequence[str]) -> Vectors:
+        distinct: dict[str, int] = {}
+        rows = [distinct.setdefault(sentence, len(distinct)) for sentence in sentences]
+        return self._runtime.vectors(list(distinct))[rows]
+
+
 def default_encoder(language: str) -> str:
     return ENGLISH if language == "en" else MULTILINGUAL
 
 
-class StockEncoder:
-    def __init__(self, name: str) -> None:
-        from sentence_transformers import SentenceTransformer
-
-        self.name = name
-        self._model = SentenceTransformer(name)
-        self._lock = threading.Lock()
-
-    def encode(self, sentences: Sequence[str]) -> Vectors:
-        prompt = "query: " if "e5-" in self.name else None
-        with self._lock:
-            vectors = self._model.encode(list(sentences) or [""], prompt=prompt, normalize_embeddings=True)
-        return np.asarray(vectors, dtype=np.float32)[: len(sentences)]
-
-
 def load_encoder(name: str, cache: Path) -> Encoder:
-    return StockEncoder(name)
+    """A sentence-transformers model by hub name or folder; `NAME@6` runs its first six layers only.
 
-
-def model_folder(name: str, cache: Path) -> Path:
-    return cache / ("stock-" + name.replace("/", "--"))
+    `cache` keeps exported models, and several processes may share it.
+    """
+    return SentenceEncoder(name, cache)
