@@ -102,7 +102,9 @@ _LEXICONS = {
     ),
     "es": _lexicon(
         leading="Sr Sra Sres Srta Dra D Dª Dña Excmo Excma Ilmo Ilma Lic cfr vid",
-        abbreviations="apdo aptdo cap cía disp exp expte fj fol inc núm núms pág págs párr rec sec sent ss ud",
+        abbreviations="""
+            apdo aptdo cap cía disp exp expte fj fol inc núm núms pág págs párr rec sec sent ss ud
+        """,
         openers="""
             Así Con Contra Dicha Dicho El En Es Esta Este La Las Lo Los No Para Por Se Según Si Sin Un Una
         """,
