@@ -85,13 +85,15 @@ class CachedEncoder:
         texts = dict(zip(digests, sentences, strict=True))
         known = self._shelf.find(digests)
         missing = [digest for digest in texts if digest not in known]
+        # A caller that asks for a chunk at a time reports its own progress.
+        progress = self._progress if len(missing) > CHUNK else no_progress
         for start in range(0, len(missing), CHUNK):
-            self._progress("Encoding", start, len(missing))
+            progress("Encoding", start, len(missing))
             chunk = missing[start : start + CHUNK]
             vectors = self._model().encode([texts[digest] for digest in chunk])
             self._shelf.add(chunk, vectors)
             known.update(zip(chunk, vectors, strict=True))
-            self._progress("Encoding", start + len(chunk), len(missing))
+            progress("Encoding", start + len(chunk), len(missing))
         return np.stack([known[digest] for digest in digests])
 
     def _model(self) -> Encoder:

@@ -75,7 +75,8 @@ class BertScorer:
 
     def _states(self, texts: Sequence[str], known: dict[str, Vectors]) -> dict[str, Vectors]:
         """Unit token states of the texts that `known` lacks."""
-        new = [text for text in dict.fromkeys(texts) if text not in known]
+        # Longest first, so that no thread is left with a long sentence at the end.
+        new = sorted(set(texts) - known.keys(), key=len, reverse=True)
         states = self._runtime.tokens([text.strip() for text in new]) if new else []
         return {
             text: tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
