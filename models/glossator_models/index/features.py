@@ -29,7 +29,7 @@ def gather_features(
         entries = segment.texts.find(wanted[missing])
         if (found := entries >= 0).any():
             places.append(missing[found])
-            vectors.append(segment.vectors[entries[found]])
+            vectors.append(segment.vectors(entries[found]))
             wording.append(segment.wording(entries[found]))
             missing = missing[~found]
     for start in range(0, len(missing), _SLICE):
@@ -46,6 +46,6 @@ def gather_features(
 
 def _encode(encoder: Encoder, texts: Sequence[str]) -> Vectors:
     vectors = np.asarray(encoder.encode(texts), np.float32)
-    if not np.isfinite(vectors).all():
-        raise InputError(f"The encoder {encoder.name} gave a vector that is not a number. Choose another.")
+    if not (np.abs(vectors) <= 1.00001).all():
+        raise InputError(f"The encoder {encoder.name} does not give unit vectors. Choose another.")
     return vectors

@@ -7,13 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from glossator_models.artefacts import Manifest, has_artefact, read_current, switch
-from glossator_models.index.segment import Segment
+from glossator_models.index.segment import FOREST_ROWS, Segment
 from glossator_models.index.texts import digests
 
 FORMAT = 1
-
-FOREST_ROWS = 20_000
-"""A segment of this many rows has an Annoy forest. Below it, a scan is enough."""
 
 MOST_ROWS = 125_000
 """No segment on disk grows past this, which bounds the time and memory of a merge or a removal."""
@@ -74,8 +71,8 @@ class Layout:
     def next_merge(self) -> list[Segment]:
         """The segments to rewrite as one, or none if the index is in shape.
 
-        Segments merge only with others of about their size, so a sentence is rewritten a logarithmic number of
-        times, and adding a document never rewrites the corpus.
+        Segments merge only with others of about their size, so a sentence is rewritten a logarithmic number
+        of times, and adding a document never rewrites the corpus.
         """
         for segment in self.segments:
             if self.removed.get(segment.name):

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import compress
 from pathlib import Path
-from typing import Any
+from threading import RLock
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +19,13 @@ from glossator_models.encoders import Encoder
 from glossator_models.errors import InputError
 from glossator_models.index.features import gather_features
 from glossator_models.index.layout import Layout
+from glossator_models.index.nearest import THOROUGH, best_places, nearest_in
 from glossator_models.index.segment import Segment
 from glossator_models.index.texts import Mask, Rows, boundaries
 from glossator_models.progress import Progress, no_progress
 from glossator_models.wording import wording_matrix
 
+T = TypeVar("T")
 RowsLike = Sequence[int] | NDArray[np.integer[Any]]
 
 
@@ -37,11 +40,14 @@ class SentenceIndex:
         self._layout = layout
         self._folder = folder
         self._stamp = stamp
+        self._derived: dict[object, Any] = {}
+        self._inherited: dict[object, Any] = {}
+        self._deriving = RLock()
         self.encoder = layout.encoder
         self.segments = layout.segments
         self.first_rows: list[int] = boundaries([segment.size for segment in self.segments]).tolist()
         self.size = self.first_rows[-1]
-        self.dimensions: int = max((segment.vectors.shape[1] for segment in self.segments), default=0)
+        self.dimensions: int = max((segment.dimensions for segment in self.segments), default=0)
 
     @classmethod
     def from_documents(
@@ -69,7 +75,9 @@ class SentenceIndex:
             stamp = b""
         if stamp == self._stamp:
             return self
-        return SentenceIndex(Layout.read(self._folder, self.segments), self._folder, stamp)
+        index = SentenceIndex(Layout.read(self._folder, self.segments), self._folder, stamp)
+        index._inherited = {**self._inherited, **self._derived}
+        return index
 
     @cached_property
     def needs_compaction(self) -> bool:
@@ -141,7 +149,7 @@ class SentenceIndex:
     def vectors(self, rows: RowsLike) -> Vectors:
         vectors = np.empty((len(rows), self.dimensions), np.float32)
         for segment, places, local in self.by_segment(rows):
-            vectors[places] = segment.vectors[segment.entries[local]]
+            vectors[places] = segment.vectors(segment.entries[local])
         return vectors
 
     def wording(self, rows: RowsLike) -> csr_array:
@@ -171,17 +179,32 @@ class SentenceIndex:
         rows = np.concatenate(found)
         return rows[self.live[rows]]
 
-    def nearest(self, vectors: Vectors, top: int, allowed: Mask | None = None) -> tuple[Rows, Vectors]:
-        """For each vector, the `top` live rows of highest cosine, best first, and the cosines. -1 pads both."""
-        rows = np.flatnonzero(self.live if allowed is None else self.live & allowed)
-        best = np.full((len(vectors), top), -1)
-        cosines = np.full((len(vectors), top), -1, np.float32)
-        if len(rows) and len(vectors):
-            scores = vectors @ self.vectors(rows).T
-            order = np.argsort(-scores, axis=1, kind="stable")[:, :top]
-            best[:, : order.shape[1]] = rows[order]
-            cosines[:, : order.shape[1]] = np.take_along_axis(scores, order, axis=1)
-        return best, cosines
+    def nearest(
+        self, vectors: Vectors, top: int, allowed: Mask | None = None, *, effort: float = THOROUGH
+    ) -> tuple[Rows, Vectors]:
+        """For each vector, the `top` live rows of highest cosine, best first, and the cosines. -1 pads both.
+
+        A lower `effort` is quicker and finds fewer of the distant neighbours; at 1 every row is scanned.
+        """
+        usable = self.live if allowed is None else self.live & allowed
+        vectors = np.asarray(vectors, np.float32)
+        rows = np.zeros((len(vectors), top), np.int64)
+        cosines = np.full((len(vectors), top), -np.inf, np.float32)
+        for segment, first in zip(self.segments, self.first_rows, strict=False):
+            more, their = nearest_in(segment, vectors, top, usable[first : first + segment.size], effort)
+            rows, cosines = np.hstack([rows, more + first]), np.hstack([cosines, their])
+        places = best_places(cosines, top)
+        rows, cosines = np.take_along_axis(rows, places, 1), np.take_along_axis(cosines, places, 1)
+        return np.where(np.isinf(cosines), -1, rows), np.clip(cosines, -1, 1)
+
+    def derived(self, derive: Callable[["SentenceIndex", T | None], T]) -> T:
+        """`derive(self, earlier)`, computed once. `earlier` is what it last gave before `refreshed`."""
+        with self._deriving:
+            if derive not in self._derived:
+                self._derived[derive] = derive(self, self._inherited.get(derive))
+                self._inherited = {key: old for key, old in self._inherited.items() if key is not derive}
+            value: T = self._derived[derive]
+            return value
 
     def by_segment(self, rows: RowsLike) -> Iterator[tuple[Segment, Rows, Rows]]:
         """Each segment that has some of `rows`, their places in `rows`, and their numbers in the segment."""

@@ -33,6 +33,15 @@ def runs(starts: NDArray[Any], stops: NDArray[Any]) -> Rows:
     return found
 
 
+def copy_numbers(values: NDArray[Any]) -> Rows:
+    """For each value, how many equal ones come before it."""
+    order = np.argsort(values, kind="stable")
+    ordered = values[order]
+    numbers = np.empty(len(values), np.int64)
+    numbers[order] = np.arange(len(values)) - np.searchsorted(ordered, ordered)
+    return numbers
+
+
 class Texts:
     """A list of distinct strings, held in the arrays whose names start with `name`."""
 

@@ -1,7 +1,7 @@
 """Changing an index on disk. Any number of processes may do so at once, and any may be killed.
 
-The slow work (encoding, merging, growing a forest) happens outside the folder's lock. Under it, a writer reads
-the layout again, allows for what others did meanwhile, and switches.
+The slow work (encoding, merging, growing a forest) happens outside the folder's lock. Under it, a writer
+reads the layout again, allows for what others did meanwhile, and switches.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -117,5 +117,5 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 def _check_encoder(folder: Path, layout: Layout, encoder: Encoder) -> None:
     if layout.segments and layout.encoder != encoder.name:
         raise DamagedArtefactError(
-            f"The index in {folder} was made with {layout.encoder}, and has to be built again for {encoder.name}."
+            f"{folder} was made with {layout.encoder}, and has to be built again for {encoder.name}."
         )

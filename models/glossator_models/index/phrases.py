@@ -1,0 +1,50 @@
+"""Finding the sentences that contain a phrase, whatever its case and spacing."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from stringzilla import Str
+
+from glossator_models.index.texts import Mask, Rows, boundaries, to_bytes
+
+# Folding leaves no line break in a text or a phrase, so no match runs from one text into the next.
+_END = b"\n"
+
+
+def fold(text: str) -> bytes:
+    return to_bytes(" ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+
+
+class Phrases:
+    """A segment's texts, folded and laid end to end. Its methods take a phrase that went through `fold`."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        # StringZilla's search is some ten times as fast as that of `bytes`.
+        self._find = Str(arrays["folded-bytes"].data).find
+        self._bounds = arrays["folded-bounds"]
+
+    @staticmethod
+    def pack(texts: Sequence[str]) -> dict[str, NDArray[Any]]:
+        folded = [fold(text) + _END for text in texts]
+        return {
+            "folded-bytes": np.frombuffer(b"".join(folded), np.uint8),
+            "folded-bounds": boundaries([len(text) for text in folded]),
+        }
+
+    def search(self, phrase: bytes, limit: int) -> Rows | None:
+        """The entries that contain the phrase, or None as soon as it has occurred more than `limit` times."""
+        places = []
+        place = self._find(phrase)
+        while place >= 0:
+            places.append(place)
+            if len(places) > limit:
+                return None
+            place = self._find(phrase, place + len(phrase))
+        return np.searchsorted(self._bounds, np.array(places, np.int64), side="right") - 1
+
+    def contain(self, phrase: bytes, entries: Rows) -> Mask:
+        spans = zip(self._bounds[entries].tolist(), self._bounds[entries + 1].tolist(), strict=True)
+        return np.array([self._find(phrase, start, stop) >= 0 for start, stop in spans], bool)

@@ -1,0 +1,149 @@
+"""How similar two sentences are: the one definition that every search ranks by."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from glossator_models.documents import EncodedDocument, Vectors
+from glossator_models.index import SentenceIndex
+from glossator_models.index.texts import Rows, digests
+from glossator_models.similar.lens import MEANING, ROLE, SECTION, WORDING, unit_wording
+from glossator_models.similar.profiles import Profiles
+
+_TRUSTED_ROWS = 2_000
+_BELOW_ONE = 0.9999
+
+
+@dataclass(frozen=True)
+class Weights:
+    """`rewording` weighs a steep function of meaning and wording, which lifts near copies above all else."""
+
+    meaning: float = 0.4
+    wording: float = 0.7
+    rewording: float = 3.0
+    role: float = 0.8
+    section: float = 2.0
+    position: float = 0.5
+    label: float = 3.0
+
+    def learnt_from(self, rows: int) -> "Weights":
+        """What a lens finds in a small corpus is mostly chance, so there the text itself decides."""
+        trust = min(1, rows / _TRUSTED_ROWS)
+        return replace(
+            self, role=self.role * trust, section=self.section * trust, position=self.position * trust
+        )
+
+
+IN_A_DOCUMENT = Weights()
+FREE_TEXT = Weights(meaning=1.2, role=0.3, section=0, position=0, label=0.5)
+"""Typed text has no surroundings, and is as often a few keywords as a sentence with a role."""
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """What scoring needs of some queries or candidates. `documents` holds the first row of each one's own."""
+
+    rows: Rows
+    documents: Rows
+    digests: NDArray[np.uint64]
+    meaning: Vectors
+    wording: csr_array
+    profiles: Vectors
+    positions: Vectors
+    beliefs: Vectors | None = None
+
+    @classmethod
+    def from_rows(cls, index: SentenceIndex, rows: Rows) -> "Sentences":
+        profiles = Profiles.of(index)
+        return cls(
+            rows,
+            index.document_bounds(rows)[0],
+            index.digests(rows),
+            profiles.basis.lens.meaning(index.vectors(rows)),
+            unit_wording(index.wording(rows)),
+            profiles.take(index, rows),
+            profiles.positions[rows],
+        )
+
+    @classmethod
+    def from_text(cls, index: SentenceIndex, text: EncodedDocument) -> "Sentences":
+        lens = Profiles.of(index).basis.lens
+        nowhere = np.full(len(text.vectors), -1)
+        return cls(
+            nowhere,
+            nowhere,
+            digests(text.document.sentences),
+            lens.meaning(text.vectors),
+            unit_wording(text.wording),
+            lens.describe(text.vectors, text.wording),
+            np.zeros(len(nowhere), np.float32),
+        )
+
+    def only(self, number: int) -> "Sentences":
+        columns = {
+            name: values[number : number + 1] for name, values in vars(self).items() if values is not None
+        }
+        return replace(self, **columns)
+
+    def believing(self, beliefs: Vectors | None) -> "Sentences":
+        """With their rows of the index's `beliefs`."""
+        return self if beliefs is None else replace(self, beliefs=beliefs[self.rows].astype(np.float32))
+
+
+def weighted_profiles(queries: Sentences, weights: Weights) -> Vectors:
+    """Each query's profile, scaled so that its product with another is their weighted similarity."""
+    scaled = queries.profiles.copy()
+    scaled[:, MEANING] *= weights.meaning
+    scaled[:, WORDING] *= weights.wording
+    scaled[:, ROLE] *= weights.role
+    scaled[:, SECTION] *= weights.section
+    return scaled
+
+
+def add_place_and_label(
+    total: Vectors, queries: Sentences, positions: Vectors, beliefs: Vectors | None, weights: Weights
+) -> None:
+    """Add to `total`, queries by candidates, the terms that are not a product of profiles."""
+    distance = queries.positions[:, None] - positions
+    np.abs(distance, out=distance)
+    distance *= weights.position
+    total -= distance
+    if queries.beliefs is not None and beliefs is not None:
+        # The chance that the two have the same label.
+        total += (weights.label * queries.beliefs) @ beliefs.T
+
+
+def merits(queries: Sentences, candidates: Sentences, weights: Weights) -> Vectors:
+    """Queries by candidates, the value to rank by. It is above 1 for identical sentences, and only for them."""
+    meaning = queries.meaning @ candidates.meaning.T
+    wording = _shared_wording(queries.wording, candidates.wording)
+    learnt = slice(ROLE.start, SECTION.stop)
+    weighted = weighted_profiles(queries, weights)[:, learnt]
+    total: Vectors = weighted @ candidates.profiles[:, learnt].T
+    add_place_and_label(total, queries, candidates.positions, candidates.beliefs, weights)
+    total += weights.meaning * meaning
+    total += weights.wording * wording
+    closeness = np.maximum(meaning + wording, 0) / 2
+    closeness *= closeness
+    total += weights.rewording * closeness * closeness
+
+    # A query's similarity to itself, so that 1 means the same for every query.
+    own = np.einsum("ij,ij->i", weighted, queries.profiles[:, learnt])
+    own += weights.meaning + weights.wording + weights.rewording
+    if queries.beliefs is not None:
+        own += weights.label * queries.beliefs.max(axis=1, initial=0)
+    total /= own[:, None]
+    np.minimum(total, _BELOW_ONE, out=total)
+    twins = np.nonzero(queries.digests[:, None] == candidates.digests)
+    total[twins] += 2 + 2 * (queries.documents[twins[0]] != candidates.documents[twins[1]])
+    return total
+
+
+def _shared_wording(queries: csr_array, candidates: csr_array) -> Vectors:
+    # Narrowed to the columns that the queries use, the queries can be dense, and the product is then quick.
+    used, narrowed = np.unique(queries.indices, return_inverse=True)
+    dense = csr_array((queries.data, narrowed, queries.indptr), shape=(queries.shape[0], len(used)))
+    shared: Vectors = (candidates[:, used] @ np.ascontiguousarray(dense.toarray().T)).T
+    return shared
