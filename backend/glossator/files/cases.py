@@ -1,18 +1,20 @@
 """Reading the cases and the drafts of draft revision."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Json, NonNegativeInt, ValidationError
 
-from glossator.files.records import read_records
+from glossator.files.fields import RecordFile, is_blank
+from glossator.files.records import read_record_file
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
-from glossator_models.revision.cases import Case
+from glossator_models.revision.cases import Case, check_draft
 
 # A spreadsheet has an empty cell where JSON leaves a field out.
-_BLANK_IS_NONE = BeforeValidator(lambda value: None if value == "" else value)
+_BLANK_IS_NONE = BeforeValidator(lambda value: None if is_blank(value) or value == "" else value)
 _Offsets = tuple[NonNegativeInt, NonNegativeInt]
 
 
@@ -46,35 +48,45 @@ class _DraftRecord(_Record):
 _R = TypeVar("_R", bound=_Record)
 
 
+def read_case_file(path: Path) -> RecordFile:
+    return read_record_file(path, ("id", "facts", "view"), ("masked",))
+
+
 def read_cases(path: Path) -> list[Case]:
     """The records `id`, `facts`, `view` and, optionally, `masked`."""
+    return cases_in(read_case_file(path))
+
+
+def cases_in(file: RecordFile) -> list[Case]:
     cases = []
-    for where, record in _read(path, _CaseRecord, "view"):
+    for index, record in enumerate(_parsed(file, _CaseRecord)):
         masked = Span(*record.masked) if record.masked else None
         if masked and (masked.end > len(record.view) or not record.view[masked.start : masked.end].strip()):
-            raise InputError(
-                f"{where}: `masked` is {list(masked)}, which marks no text in a view of "
-                f"{len(record.view)} characters. Correct it, or leave it out to have it chosen."
+            raise file.error(
+                index,
+                f'"masked" is {list(masked)}, which marks no text in a view of {len(record.view)} characters. '
+                "Correct it, or leave it out to have it chosen.",
             )
         cases.append(Case(str(record.id), record.facts, record.view, masked))
     return cases
 
 
 def read_drafts(path: Path) -> list[Draft]:
-    """The records `id`, `facts`, `draft` and, optionally, `position`."""
-    return [
-        Draft(row.id, row.facts, row.draft, row.position) for _, row in _read(path, _DraftRecord, "draft")
-    ]
-
-
-def _read(path: Path, shape: type[_R], text: str) -> list[tuple[str, _R]]:
-    records: list[dict[str, Any]] = read_records(path, ("id", "facts", text))
-    parsed = []
-    for number, record in enumerate(records, 1):
-        where = f"{path}, record {number} (id {record['id']})"
+    """The records `id`, `facts`, `draft` and, optionally, `position`. All are checked before any is revised."""
+    file = read_record_file(path, ("id", "facts", "draft"), ("position",))
+    drafts = [Draft(row.id, row.facts, row.draft, row.position) for row in _parsed(file, _DraftRecord)]
+    for index, row in enumerate(drafts):
         try:
-            parsed.append((where, shape.model_validate(record)))
+            check_draft(row.facts, row.draft, row.position)
+        except InputError as error:
+            raise file.error(index, str(error)) from None
+    return drafts
+
+
+def _parsed(file: RecordFile, shape: type[_R]) -> Iterator[_R]:
+    for index, record in enumerate(file.records):
+        try:
+            yield shape.model_validate(record)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise InputError(f"{where}: `{fault['loc'][0]}` is not usable. {fault['msg']}.") from None
-    return parsed
+            raise file.error(index, f'"{fault["loc"][0]}" is not usable. {fault["msg"]}.') from None

@@ -7,8 +7,10 @@ from rapidfuzz.distance import Indel
 
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
+from glossator_models.revision.words import is_word
 from glossator_models.sentences import split_sentences
 
+MAX_CHARACTERS = 1_000_000
 # From this similarity (0 to 100), a changed sentence is the draft's own reworded, and not a new one.
 _REWORDED = 60
 
@@ -35,6 +37,23 @@ class Pair:
     draft: str
     sentence: str | None
     position: int | None
+
+
+def check_draft(facts: str, draft: str, position: int | None = None) -> None:
+    """Raise the `InputError` that `Reviser.revise` would, without loading a model."""
+    if not is_word(facts):
+        raise InputError(
+            "The facts are empty. Give the facts of the case: every proposal is drawn from them."
+        )
+    if not is_word(draft):
+        raise InputError("The draft is empty. Write at least one sentence of the court's view first.")
+    if len(facts) + len(draft) > MAX_CHARACTERS:
+        raise InputError(
+            f"The facts and the draft have {len(facts) + len(draft):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Give the part of the facts that the draft is about."
+        )
+    if position is not None and not 0 <= position <= len(draft):
+        raise InputError(f"Position {position} is outside the draft, which has {len(draft)} characters.")
 
 
 def pair_from_case(case: Case) -> Pair:

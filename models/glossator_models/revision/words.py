@@ -8,7 +8,7 @@ import rjieba
 HAN = "\u3400-\u9fff"
 _HAN = re.compile(f"[{HAN}]")
 _SPACED_TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’-]\w+)*|\S")
-_WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff00-\uffef]")
+_WIDE = re.compile(f"[{HAN}\u3000-\u303f\uff00-\uffef]|⟨[{HAN}]")
 _CLOSERS = frozenset(".,;:!?%)]”’/")
 _OPENERS = frozenset("([$£€“‘/")
 

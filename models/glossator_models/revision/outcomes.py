@@ -1,0 +1,100 @@
+"""Keeping a borrowed clause from deciding the case, or from saying the opposite of what the case says."""
+
+import re
+from functools import cached_property
+
+from glossator_models.revision.reading import Reading
+from glossator_models.revision.words import is_chinese, is_word, tokenize
+
+_NOT = "(?:不|未|没有|无法|难以|并非)[予能应得以再足]{0,2}"
+_REFUSAL = f"{_NOT}(?:支持|采纳|采信|成立|认定|准许|确认|构成)|驳回|依据不足|证据不足|无据|缺乏.{{0,6}}依据"
+# A finding, the words that must be in the case for it to be borrowed, and the words that rule it out.
+_FINDINGS = [
+    (re.compile(claim), re.compile(needs), re.compile(against or "(?!)"))
+    for claim, needs, against in (
+        (_REFUSAL, "(?!)", ""),
+        ("支持|准许|于法有据", "指控", f"指控[^。]*(?:{_NOT}(?:支持|成立)|不当|有误)"),
+        ("采纳|采信", "(?!)", ""),
+        (
+            "维持|并无不当|正确|适当|合法$",
+            "维持|并无不当|上诉[^。]*不能?成立",
+            "纠正|改判|撤销|(?<!无)不当|有误|错误|过重",
+        ),
+        ("撤销|纠正|改判|(?<!无)不当|错误|有误|无效|违法$|解除|离婚", "(?!)", ""),
+        (
+            "自首",
+            "自首|投案",
+            f"{_NOT}(?:认定|构成|属于?|是|具有|符合)?为?自首|自首[^。]*{_NOT}(?:采纳|成立|支持)",
+        ),
+        ("从轻|从宽", "从轻|从宽|谅解|自首|投案|如实|认罪|赔偿|无异议", f"{_NOT}(?:对其)?从轻"),
+        ("减轻", "减轻", f"{_NOT}(?:对其)?减轻"),
+        ("缓刑", "缓刑|第七十二条", f"(?:{_NOT}|不宜)[^，。]*缓刑|缓刑[^。]*{_NOT}(?:采纳|支持)"),
+        ("谅解", "谅解", f"{_NOT}[^，。]{{0,10}}谅解"),
+        ("赔偿了|已.{0,2}赔偿|积极赔偿", "赔偿|赔付", f"{_NOT}[^，。]{{0,6}}赔偿"),
+        ("如实|认罪|坦白", "如实|认罪|坦白|无异议|自首|供认", f"(?:{_NOT}|拒不)(?:如实|认罪|供认)|翻供"),
+        ("一人", "", "(?:[二两三四五多]|[2-9])人(?:当场)?(?:死亡|[轻重]伤)"),
+        (
+            "违约|欺诈|过错|侵权|有效",
+            "违约|欺诈|过错|侵权|有效",
+            f"{_NOT}[^，。]{{0,6}}(?:违约|欺诈|过错|侵权)|无效|无过错",
+        ),
+    )
+]
+# These must be in the case in the very same words.
+_EXACT = re.compile(
+    r"(?:全部|主要|次要|同等|连带)责任|轻微伤|[轻重]伤(?:[一二]级)?|死亡|逃逸|累犯|从重|免[予于除]|立功|未遂|[主从]犯|前科|[醉饮]酒|酒后|"
+    r"无证|防卫过当|认罪认罚|持[刀械]|(?<=构成)[^，。；]{2,14}?罪|(?<=犯)(?!罪)[^，。；的]{2,14}?罪(?!行)"
+)
+_NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without|cannot|against)\b|n['’]t\b", re.IGNORECASE)
+_CHINESE_NEGATION = re.compile("(?:没有|并非|未能?|无|不)(?P<what>[^，。；、]{1,2})")
+_RULING = re.compile(
+    r"\b(?:grant|den[iy]|dismiss|allow|affirm|revers|remand|warrant|entitle|liab|guilt|award|prevail|succe|fail|"
+    r"preponder|equipoise|find|found|conclu|h[eo]ld|establish|satisf|met\b|credib|probative|persua|outweigh)",
+    re.IGNORECASE,
+)
+
+
+class Outcomes:
+    """What one case's facts and draft have settled."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._text = reading.text
+
+    def allow(self, clause: str) -> bool:
+        """Whether the case bears out every finding and every denial in `clause`."""
+        if not is_chinese(clause):
+            # An English finding turns on one word anywhere in a long sentence, so none is borrowed.
+            return not (_RULING.search(clause) or _NEGATION.search(clause)) and not self._denies(clause)
+        body = clause.rstrip("，。；：,;:")
+        return (
+            all(found in self._text for found in _EXACT.findall(body))
+            and all(found[0] in self._text for found in _CHINESE_NEGATION.finditer(body))
+            and not any(claim.search(body) for claim in self._unfounded)
+            and not self._denies(body)
+        )
+
+    @cached_property
+    def _unfounded(self) -> list[re.Pattern[str]]:
+        return [
+            claim
+            for claim, needs, against in _FINDINGS
+            if not needs.search(self._text) or against.search(self._text)
+        ]
+
+    @cached_property
+    def _only_denied(self) -> frozenset[str]:
+        """The words that the case uses only in a denial."""
+        denied, stated = set[str](), set[str]()
+        for clause in re.split(r"[，。；;\n]|[,.]\s", self._text.lower()):
+            negation = _NEGATION.search(clause) or re.search(
+                "没有|并非|未|不(?!同|久|慎|当|服)|无(?!异议)", clause
+            )
+            cut = negation.end() if negation else len(clause)
+            stated.update(tokenize(clause[:cut]))
+            denied.update(tokenize(clause[cut:]))
+        return frozenset(word for word in denied - stated if len(word) > (3 if word.isascii() else 1))
+
+    def _denies(self, clause: str) -> bool:
+        if _CHINESE_NEGATION.search(clause):
+            return False
+        return any(is_word(token) and token in self._only_denied for token in tokenize(clause.lower()))
