@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,6 +23,14 @@ data_dir_option = click.option(
     show_envvar=True,
     default=lambda: user_data_path("glossator"),
     help="Where the store, indexes, models and caches live. Default: your user data folder.",
+)
+
+project_option = click.option(
+    "--project",
+    "number",
+    type=int,
+    metavar="ID",
+    help="The project's id in Label Studio, as in its address. Not needed if only one is connected.",
 )
 
 
@@ -49,6 +58,11 @@ class ModuleGroup(click.Group):
             return super().invoke(ctx)
         except GlossatorError as error:
             raise click.ClickException(str(error)) from error
+
+
+def stop_on_terminate() -> None:
+    """Make SIGTERM do what Ctrl-C does, so that child processes are stopped in order."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def print_records(records: Iterable[Mapping[str, Any]]) -> None:

@@ -1,0 +1,65 @@
+"""`glossator connect`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from glossator.console import data_dir_option
+from glossator.project_options import project_options
+from glossator.settings import DEFAULT_PORT, StudioAccess
+from glossator.studio.templates import TEMPLATES
+
+
+@click.command()
+@click.option("--url", envvar="LABEL_STUDIO_URL", show_envvar=True, help="Label Studio's address.")
+@click.option("--token", envvar="LABEL_STUDIO_API_KEY", show_envvar=True, help="A personal or legacy token.")
+@click.option("--project", "number", type=int, metavar="ID", help="A project that exists, by the id in its address.")
+@click.option("--labels", multiple=True, help='For a new project: "Evidence,Finding", or "Reasoning > Finding,...".')
+@click.option("--template", type=click.Choice(TEMPLATES), help="Default: documents, or taxonomy for a label tree.")
+@click.option("--title", default="Glossator", show_default=True, help="A new project's title.")
+@click.option(
+    "--backend-url",
+    envvar="GLOSSATOR_URL",
+    show_envvar=True,
+    default=f"http://127.0.0.1:{DEFAULT_PORT}",
+    show_default=True,
+    help="Where Label Studio reaches `glossator serve`.",
+)
+@project_options
+@data_dir_option
+def command(
+    url: str | None,
+    token: str | None,
+    number: int | None,
+    labels: tuple[str, ...],
+    template: str | None,
+    title: str,
+    backend_url: str,
+    data_dir: Path,
+    **options: Any,
+) -> None:
+    """Set up a Label Studio project, new or existing, to work with the running server.
+
+    The URL and token are kept in the data folder, for the server and for later commands.
+    """
+    from glossator.connecting import connect
+    from glossator.service import Service
+    from glossator.studio.client import Studio
+    from glossator.studio.templates import make_config
+
+    names = [name for listed in labels for name in re.split("[,，]", listed) if name.strip()]
+    config = make_config(template, names) if names or template else None
+    service = Service.open(data_dir)
+    saved = service.settings.studio_access()
+    url = (url or (saved.url if saved else click.prompt("Label Studio's URL"))).rstrip("/")
+    token = token or (saved.token if saved and saved.url == url else click.prompt("Token", hide_input=True))
+    access = StudioAccess(url, token.strip())
+    studio = Studio(access)
+    studio.me()
+    service.settings.save_studio_access(access)
+    project = connect(
+        service, studio, backend_url=backend_url, number=number, config=config, title=title, options=options
+    )
+    click.echo(f"Connected project {project.number}, {project.name}: {url}/projects/{project.number}")

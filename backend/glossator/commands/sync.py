@@ -1,0 +1,27 @@
+"""`glossator sync`."""
+
+from pathlib import Path
+
+import click
+
+from glossator.console import data_dir_option, progress_bars
+
+
+@click.command()
+@click.option("--project", "number", type=int, metavar="ID", help="Default: every connected project.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@data_dir_option
+def command(number: int | None, dry_run: bool, data_dir: Path) -> None:
+    """Reconcile with Label Studio in both directions, and say what changed."""
+    from glossator.service import Service
+    from glossator.store.projects import all_projects
+    from glossator.syncing import sync_project
+
+    service = Service.open(data_dir)
+    with service.store.session() as session:
+        connected = [project for project in all_projects(session) if not project.gone]
+    for project in connected if number is None and connected else [service.find_project(number)]:
+        with progress_bars() as progress:
+            tally = sync_project(service, project, dry_run=dry_run, progress=progress)
+        changes = ", ".join(f"{what}: {count:,}" for what, count in sorted(tally.items()))
+        click.echo(f"{project.number} {project.name}{' (dry run)' if dry_run else ''}: {changes or 'no change'}")

@@ -1,0 +1,107 @@
+"""Setting up a Label Studio project so that it works: config, backend, webhook and model version."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from glossator.options import ProjectOptions
+from glossator.records import ProjectRecord
+from glossator.service import Service
+from glossator.store.jobs import owe
+from glossator.store.projects import record_project, set_options
+from glossator.store.tables import DEFAULT_VERSION, Project
+from glossator.studio.client import Studio
+from glossator.studio.layout import Kind, read_layout
+from glossator.studio.transport import StudioError
+from glossator.wiring import ADDRESS_SWITCHES, ensure_webhook, our_backend
+from glossator_models.errors import GlossatorError, InputError
+
+
+def connect(
+    service: Service,
+    studio: Studio,
+    *,
+    backend_url: str,
+    number: int | None = None,
+    config: str | None = None,
+    title: str = "Glossator",
+    options: Mapping[str, Any] | None = None,
+) -> Project:
+    """Connect the project `number`, or a new one. Safe to repeat; a failure leaves no new project behind."""
+    ProjectOptions().changed(options or {})
+    if number is not None:
+        return _wire(service, studio, _existing(studio, number, config), backend_url.rstrip("/"), options or {})
+    if config is None:
+        raise InputError("Give --labels for a new project, or --project for one that exists.")
+    record = studio.create_project(title, config)
+    try:
+        return _wire(service, studio, record, backend_url.rstrip("/"), options or {})
+    except GlossatorError:
+        studio.delete_project(record.id)
+        with service.store.writing(record_project(service.store, record).id) as (session, project):
+            session.delete(project)
+        raise
+
+
+def _existing(studio: Studio, number: int, config: str | None) -> ProjectRecord:
+    record = studio.project(number)
+    if record is None:
+        raise InputError(f"Label Studio at {studio.url} has no project {number} that this token can open.")
+    layout = read_layout(record.config)
+    if config is None and layout.problem:
+        raise InputError(f"Project {number}: {layout.problem} If it has no config yet, give --labels.")
+    if config is None:
+        return record
+    wanted = read_layout(config)
+    if "toname" not in record.config.lower():
+        return studio.update_project(number, label_config=config)
+    if (wanted.kind, wanted.names) != (layout.kind, layout.names):
+        raise InputError(
+            f"Project {number} has its own labelling config, which Glossator does not overwrite. "
+            "Leave out --labels and --template, and change labels in Label Studio's settings."
+        )
+    return record
+
+
+def _wire(
+    service: Service, studio: Studio, record: ProjectRecord, backend_url: str, options: Mapping[str, Any]
+) -> Project:
+    known = record_project(service.store, record)
+    if known.layout.kind is Kind.REVIEW:
+        raise InputError(f"{known.name} holds review tasks. Connect the project that they are for.")
+    backends = studio.backends(record.id)
+    ours = next((one for one in backends if one.url == backend_url), None) or our_backend(service, known, backends)
+    if backends and backends[0] != ours:
+        raise InputError(
+            f"Project {record.id} already has the backend {backends[0].title!r}, and Label Studio asks only the "
+            "first. Remove it under Settings > Model, or have it forward to Glossator."
+        )
+    title = (ours and ours.title) or DEFAULT_VERSION
+    set_options(service.store, known.id, options)
+    login = (service.settings.username, service.settings.password)
+    try:
+        ensure_webhook(service, studio, record.id, backend_url, moved_from=ours.url if ours else None)
+        studio.save_backend(ours.id if ours else None, record.id, backend_url, title, login)
+    except StudioError as error:
+        raise _explain(error, backend_url) from error
+    with service.store.writing(known.id) as (session, project):
+        project.backend_url, project.model_version, project.gone = backend_url, title, False
+        owe(session, project.id, "sync")
+    # Predictions imported before connecting would otherwise keep the stream from asking us.
+    updated = studio.update_project(record.id, model_version=title, show_collab_predictions=True)
+    return record_project(service.store, updated)
+
+
+def _explain(error: StudioError, backend_url: str) -> GlossatorError:
+    if error.status == 403:
+        return StudioError(ADDRESS_SWITCHES, error.status)
+    if "authentication parameters" in str(error) or "401" in str(error).replace(backend_url, ""):
+        return InputError(
+            f"The Glossator at {backend_url} has other credentials. Run this command with the server's "
+            "--data-dir, and its BASIC_AUTH_USER and BASIC_AUTH_PASS if it has them."
+        )
+    if "health check failed" in str(error):
+        return InputError(
+            f"Label Studio cannot reach Glossator at {backend_url}. Start `glossator serve`, or give as "
+            "--backend-url the address that Label Studio should use (in a container, localhost is the container)."
+        )
+    return error

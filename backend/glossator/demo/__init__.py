@@ -1,0 +1,1 @@
+"""The demo: Label Studio and Glossator on loopback, with sample projects."""

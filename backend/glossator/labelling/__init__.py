@@ -1,0 +1,1 @@
+"""Sentence projects: people's labels, the index, the labeller and its suggestions."""

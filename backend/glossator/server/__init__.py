@@ -1,0 +1,1 @@
+"""The web application: Label Studio's protocol, and the credentials that every route needs."""

@@ -1,0 +1,51 @@
+"""Serving the application with Waitress, beside the dispatcher of jobs."""
+
+import logging
+import threading
+from contextlib import suppress
+
+from waitress import create_server
+
+from glossator.jobs.dispatcher import dispatching
+from glossator.limits import REQUEST_BYTES
+from glossator.server.app import create_app
+from glossator.service import Service
+from glossator.store.projects import all_projects
+from glossator.studio.layout import Kind
+from glossator_models.errors import GlossatorError, InputError
+
+log = logging.getLogger(__name__)
+
+_THREADS = 32
+"""Well above the number of annotators, so that health checks and events never queue behind predictions."""
+
+
+def serve(service: Service, host: str, port: int) -> None:
+    """Until interrupted."""
+    try:
+        server = create_server(
+            create_app(service),
+            host=host,
+            port=port,
+            threads=_THREADS,
+            max_request_body_size=REQUEST_BYTES,
+            ident="",
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from error
+    threading.Thread(target=_warm_up, args=(service,), daemon=True).start()
+    with dispatching(service):
+        log.info("serving on http://%s:%d", host, port)
+        server.run()
+
+
+def _warm_up(service: Service) -> None:
+    """Load the methods and each project's labels before the first annotator asks."""
+    from glossator.labelling.corpus import current_corpus
+
+    with suppress(GlossatorError):
+        with service.store.session() as session:
+            projects = all_projects(session)
+        for project in projects:
+            if project.layout.kind is Kind.SENTENCES and not project.gone:
+                current_corpus(service, project.id)

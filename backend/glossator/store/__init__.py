@@ -1,0 +1,1 @@
+"""The store: Label Studio's tasks and annotations as last heard, lateral batches, versions and the work owed."""

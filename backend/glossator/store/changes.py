@@ -1,0 +1,39 @@
+"""What follows from a change to a project: its revision moves, and work is owed."""
+
+from collections.abc import Collection
+
+from sqlalchemy import update
+from sqlalchemy.orm import Session
+
+from glossator.store.database import chunks
+from glossator.store.jobs import owe
+from glossator.store.tables import Project, Task
+from glossator.studio.layout import Kind
+
+INDEX_PARTS = 4
+"""Indexing is owed in parts, by task id, so that several workers can share an import."""
+
+
+def labels_changed(session: Session, project: Project, task_ids: Collection[int] = ()) -> None:
+    """Call, under the project's lock, after anything that can alter a prediction."""
+    project.revision += 1
+    for ids in chunks(list(task_ids)):
+        session.execute(update(Task).where(Task.id.in_(ids)).values(revision=project.revision))
+    match project.layout.kind:
+        case Kind.SENTENCES:
+            owe(session, project.id, "publish")
+            owe(session, project.id, "learn", delay=2)
+            owe(session, project.id, "review", delay=2)
+        case Kind.REVISION:
+            owe(session, project.id, "publish")
+            owe(session, project.id, "retrain", delay=2)
+        case Kind.REVIEW if project.parent_id:
+            owe(session, project.id, "collect")
+
+
+def texts_changed(session: Session, project: Project, task_ids: Collection[int]) -> None:
+    """Call, under the project's lock, after tasks were added, edited or deleted."""
+    labels_changed(session, project, task_ids)
+    if project.layout.kind is Kind.SENTENCES:
+        for part in sorted({task_id % INDEX_PARTS for task_id in task_ids}):
+            owe(session, project.id, "index", part=part)
