@@ -55,14 +55,14 @@ class ExportedRuntime:
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         # An empty result still needs its width.
-        return np.stack(self._run("vector", texts or [""]))[: len(texts)]
+        return np.stack(self._run("vector", [self._prompt + text for text in texts or [""]]))[: len(texts)]
 
     def tokens(self, texts: Sequence[str]) -> list[Vectors]:
         return self._run("tokens", texts)
 
     def _run(self, output: str, texts: Sequence[str]) -> list[Vectors]:
         def run(text: str) -> Vectors:
-            ids = np.array([self._tokenizer.encode(self._prompt + encodable(text)).ids], dtype=np.int64)
+            ids = np.array([self._tokenizer.encode(encodable(text)).ids], dtype=np.int64)
             inputs = {"ids": ids, "positions": np.arange(ids.size, dtype=np.int64)[None]}
             # A copy, so that a result does not pin a block of the runtime's arena.
             return np.array(self._session.run([output], inputs)[0][0], dtype=np.float32)

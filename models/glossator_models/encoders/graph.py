@@ -4,7 +4,6 @@ Tracing with torch would take longer than encoding a first corpus does. The grap
 needs neither padding nor a mask, and a vector cannot depend on other sentences.
 """
 
-import json
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,12 +12,13 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from glossator_models.encoders.hub import module_folders
+from glossator_models.encoders.hub import module_folders, read_settings
+from glossator_models.encoders.recipe import NotExportableError
 
 # Without VNNI, a CPU sums pairs of products in 16 bits, which full 8-bit weights overflow.
 # With 7 bits, every CPU does the same integer arithmetic.
 _WEIGHT_LIMIT = 63
-_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization"}
+_FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 _PAGE = 4096
 
 # Each architecture's names for: the layer; query, key, value; attention output and its norm; feed-forward.
@@ -35,14 +35,6 @@ _DISTILBERT = (
     ("ffn.lin1", "ffn.lin2", "output_layer_norm"),
 )
 _ARCHITECTURES = {"bert": _BERT, "roberta": _BERT, "xlm-roberta": _BERT, "distilbert": _DISTILBERT}
-
-
-class NotExportableError(Exception):
-    """The model has a part that the graph lacks, so it runs on the stock runtime."""
-
-
-def read_settings(path: Path) -> dict[str, Any]:
-    return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
 def write_graph(source: Path, layers: int | None, path: Path, *, quantised: bool) -> None:

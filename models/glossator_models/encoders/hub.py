@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
 from glossator_models.errors import ModelUnavailableError
 
@@ -15,12 +16,12 @@ _OTHER_RUNTIMES = ("onnx/", "openvino/", "coreml/")
 
 def model_files(name: str) -> Path:
     """The folder of a model that is given by its folder or by its hub name."""
+    # The hub's client reads this once, when it is imported.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if name.startswith((".", "/", "~")):
         raise ModelUnavailableError(f"The model folder {name} does not exist.")
-    # The hub's client reads this once, when it is imported.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -37,6 +38,14 @@ def model_files(name: str) -> Path:
             "Check its name and the connection to the model hub (HF_ENDPOINT selects a mirror). Offline, "
             f"run `hf download {name}` on another machine and copy its Hugging Face cache (HF_HOME) here."
         ) from error
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """One of a model's JSON files, many of which are optional."""
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except ValueError as error:
+        raise ModelUnavailableError(f"{path} is not valid JSON. Replace the model's files.") from error
 
 
 def module_folders(folder: Path) -> list[tuple[str, Path]]:

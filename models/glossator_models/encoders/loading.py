@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from enum import Enum
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +15,8 @@ from filelock import FileLock
 from glossator_models.artefacts import load_artefact, save_artefact
 from glossator_models.documents import Vectors
 from glossator_models.encoders.exported import GRAPH, TOKENIZER, ExportedRuntime
-from glossator_models.encoders.hub import model_files
-from glossator_models.encoders.recipe import FORMAT, Recipe, Runtime
+from glossator_models.encoders.hub import model_files, read_settings
+from glossator_models.encoders.recipe import FORMAT, NotExportableError, Recipe, Runtime
 from glossator_models.encoders.stock import StockRuntime, has_cuda
 from glossator_models.errors import DamagedArtefactError
 
@@ -28,17 +29,22 @@ PROBES = (
     "本院认为，被告应当返还原告借款50000元及利息。",
     "The tenant must give notice in writing. " * 20 + "No interest is payable on the deposit. " * 50,
 )
-# Limits on `deviation`. Rounding to int8 costs about 0.1; a wrong pooling or tokenizer costs far more.
-EXACT_TOLERANCE = 0.01
-QUANTISED_TOLERANCE = 0.25
 
 
-def load_runtime(name: str, cache: Path, *, exact: bool = False) -> Runtime:
-    """The fastest runtime that gives the model's vectors: to within int8's rounding, unless `exact`."""
+class Precision(Enum):
+    """The `deviation` from the stock model that a caller accepts. int8 costs most models about 0.1."""
+
+    EXACT = 0.01
+    CLOSE = 0.15
+    ROUGH = 0.25
+
+
+def load_runtime(name: str, cache: Path, precision: Precision = Precision.CLOSE) -> Runtime:
+    """The fastest runtime that gives the model's vectors to that precision."""
     recipe = Recipe.parse(name)
     if has_cuda():
         return StockRuntime(recipe, "cuda")
-    folder = cache / "models" / f"{recipe.cache_key()}{'-exact' if exact else ''}"
+    folder = cache / "models" / f"{recipe.cache_key()}-{precision.name.lower()}"
 
     def read(part: Path, metadata: Mapping[str, Any]) -> Runtime:
         return ExportedRuntime(part, metadata["prompt"]) if metadata["graph"] else StockRuntime(recipe, "cpu")
@@ -53,7 +59,7 @@ def load_runtime(name: str, cache: Path, *, exact: bool = False) -> Runtime:
             return load_artefact(folder, FORMAT, read)
         metadata: dict[str, Any] = {"model": recipe.name, "prompt": _prompt(recipe, source)}
         with save_artefact(folder, FORMAT, metadata) as part:
-            metadata["graph"], runtime = _export(recipe, source, part, metadata["prompt"], exact)
+            metadata["graph"], runtime = _export(recipe, source, part, metadata["prompt"], precision)
         return runtime
 
 
@@ -69,22 +75,26 @@ def recorded_probes() -> dict[str, Vectors]:
     return {name: np.array(rows, dtype=np.float32) for name, rows in recorded.items()}
 
 
-def _export(recipe: Recipe, source: Path, part: Path, prompt: str, exact: bool) -> tuple[str | None, Runtime]:
+def _export(
+    recipe: Recipe, source: Path, part: Path, prompt: str, precision: Precision
+) -> tuple[str | None, Runtime]:
     """Fill `part` with the fastest graph that passes. Returns its number type, or None, and the runtime."""
-    from glossator_models.encoders.graph import NotExportableError, write_graph
+    # Only an export needs the onnx package.
+    from glossator_models.encoders.graph import write_graph
 
     def attempt(model: Path, expected: Vectors, quantised: bool, into: Path = part) -> Runtime | None:
         try:
             write_graph(model, recipe.layers, into / GRAPH, quantised=quantised)
             _write_tokenizer(model, into / TOKENIZER)
-        except NotExportableError:
+            runtime = ExportedRuntime(into, prompt)
+        except (NotExportableError, KeyError, DamagedArtefactError):
             return None
-        runtime = ExportedRuntime(into, prompt)
         vectors = runtime.vectors(PROBES)
-        tolerance = QUANTISED_TOLERANCE if quantised else EXACT_TOLERANCE
+        tolerance = (precision if quantised else Precision.EXACT).value
         passes = vectors.shape[1] >= expected.shape[1] and deviation(vectors, expected) < tolerance
         return runtime if passes else None
 
+    exact = precision is Precision.EXACT
     # A record spares the first run from importing torch.
     recorded = recorded_probes().get(recipe.name)
     if recorded is not None and (runtime := attempt(source, recorded, not exact)):
@@ -103,16 +113,12 @@ def _export(recipe: Recipe, source: Path, part: Path, prompt: str, exact: bool) 
 
 
 def _prompt(recipe: Recipe, source: Path) -> str:
-    from glossator_models.encoders.graph import read_settings
-
     settings = read_settings(source / "config_sentence_transformers.json")
     return recipe.prompt or str(settings.get("prompts", {}).get(settings.get("default_prompt_name")) or "")
 
 
 def _write_tokenizer(source: Path, path: Path) -> None:
     from tokenizers import Tokenizer
-
-    from glossator_models.encoders.graph import NotExportableError, read_settings
 
     if not (source / TOKENIZER).exists():
         raise NotExportableError("it has no fast tokenizer")

@@ -13,6 +13,10 @@ from glossator_models.documents import Vectors
 FORMAT = 1
 
 
+class NotExportableError(Exception):
+    """The model has a part that our graph lacks, so it runs on the stock runtime."""
+
+
 @dataclass(frozen=True)
 class Recipe:
     """A hub name or folder, and how many of its layers to run (None: all). Written `SOURCE@LAYERS`."""
@@ -52,7 +56,7 @@ class Runtime(Protocol):
         """One unit row per text."""
 
     def tokens(self, texts: Sequence[str]) -> list[Vectors]:
-        """Per text, the last layer's state of each token, the two boundary tokens included."""
+        """Per text, with no prompt, the last layer's state of each token and of the two boundary tokens."""
 
 
 def encodable(text: str) -> str:

@@ -53,11 +53,12 @@ class StockRuntime:
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         # An empty result still needs its width.
-        vectors = self._encode(texts or [""], normalize_embeddings=True)
+        vectors = self._encode(texts or [""], prompt=self._prompt, normalize_embeddings=True)
         return np.asarray(vectors, dtype=np.float32)[: len(texts)]
 
     def tokens(self, texts: Sequence[str]) -> list[Vectors]:
-        return [states.cpu().numpy() for states in self._encode(texts, output_value="token_embeddings")]
+        states = self._encode(texts, prompt="", output_value="token_embeddings")
+        return [tokens.cpu().numpy() for tokens in states]
 
     def save(self, folder: Path) -> None:
         """Write float32 safetensors and a `tokenizer.json`, whatever form the model came in."""
@@ -65,6 +66,4 @@ class StockRuntime:
 
     def _encode(self, texts: Sequence[str], **options: Any) -> Any:
         with self._lock:
-            return self._model.encode(
-                [encodable(text) for text in texts], prompt=self._prompt, show_progress_bar=False, **options
-            )
+            return self._model.encode([encodable(text) for text in texts], show_progress_bar=False, **options)

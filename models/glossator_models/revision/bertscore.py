@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glossator_models.documents import Vectors
-from glossator_models.encoders.loading import load_runtime
+from glossator_models.encoders.loading import Precision, load_runtime
 from glossator_models.encoders.recipe import Runtime
 from glossator_models.errors import InputError
 
@@ -35,7 +35,7 @@ class BertScorer:
     def __init__(self, model: str, cache: Path, *, exact: bool = True) -> None:
         self.model = model
         self._cache = cache
-        self._exact = exact
+        self._precision = Precision.EXACT if exact else Precision.ROUGH
 
     @classmethod
     def for_language(cls, language: str, cache: Path, *, exact: bool = True) -> "BertScorer":
@@ -71,7 +71,7 @@ class BertScorer:
 
     @cached_property
     def _runtime(self) -> Runtime:
-        return load_runtime(self.model, self._cache, exact=self._exact)
+        return load_runtime(self.model, self._cache, self._precision)
 
     def _states(self, texts: Sequence[str], known: dict[str, Vectors]) -> dict[str, Vectors]:
         """Unit token states of the texts that `known` lacks."""

@@ -1,4 +1,4 @@
-"""Choosing the sentence to take out of a view: the one with the top BERTScore F1 against any fact sentence."""
+"""Choosing the sentence to take out of a view: the top BERTScore F1 against any sentence of the facts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
