@@ -1,0 +1,165 @@
+"""The revision table: each system's sentence against the removed one, in the paper's three settings."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+
+from sklearn.metrics import roc_auc_score
+
+from glossator_models.artefacts import has_artefact
+from glossator_models.errors import InputError
+from glossator_models.evaluation import revision_baselines as baselines
+from glossator_models.evaluation.revision_cache import folder_for, kept
+from glossator_models.progress import Progress, no_progress
+from glossator_models.revision import metrics
+from glossator_models.revision.bertscore import BertScorer
+from glossator_models.revision.cases import Pair
+from glossator_models.revision.insertion import insert_sentence
+from glossator_models.revision.paper import SETTINGS, PaperModel, Setting
+from glossator_models.revision.reviser import Reviser, Revision, train_reviser
+from glossator_models.revision.seq2seq import PAPER, Preset
+from glossator_models.sentences import detect_language
+
+Row = dict[str, str | float | None]
+
+
+@dataclass
+class RevisionTable:
+    """Trains on `training` and scores on `test`. `cache` keeps models, their outputs and BERTScores.
+
+    Without a `reviser`, one is trained. Without an `encoders` folder for its model, BERTScore is left out.
+    """
+
+    training: Sequence[Pair]
+    test: Sequence[Pair]
+    cache: Path
+    encoders: Path | None = None
+    reviser: Reviser | None = None
+    preset: Preset = PAPER
+    word_vectors: Path | None = None
+    progress: Progress = no_progress
+    _revisions: dict[tuple[str, Pair, int | None], Revision] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if not (self.training and self.test):
+            raise InputError("The table needs at least one training case and one test case.")
+        if shared := {pair.facts for pair in self.training} & {pair.facts for pair in self.test}:
+            ids = ", ".join([pair.id for pair in self.test if pair.facts in shared][:5])
+            raise InputError(f"Some test cases have the facts of a training case ({ids}). Keep them apart.")
+
+    def rows(self, systems: Collection[str]) -> Iterator[Row]:
+        """One row per setting and system. A row has no scores if the setting has no cases to use."""
+        for setting in SETTINGS:
+            test = setting.select(self.test)
+            for system in systems:
+                training = setting.select(self.training) if system == "paper" else self.training
+                row: Row = {"setting": setting.name, "system": system, "cases": len(test)}
+                row["training_cases"] = 0 if system in ("first-fact", "untrained") else len(training)
+                if test and training:
+                    row |= self._scores(self._sentences(system, setting, test), test)
+                    if not setting.marked:
+                        row |= self._gap_scores(system, test)
+                yield row
+
+    def _sentences(self, system: str, setting: Setting, test: Sequence[Pair]) -> list[str]:
+        match system:
+            case "first-fact":
+                return [baselines.first_sentence(pair.facts) for pair in test]
+            case "nearest-case":
+                return baselines.nearest_case(self.training, test)
+            case "consensus":
+                return baselines.consensus(self.training, test, setting.marked)
+            case "paper":
+                return self._paper_sentences(setting, test)
+        return [revision.sentence for revision in self._revise(system, test, setting.marked, setting.name)]
+
+    def _paper_sentences(self, setting: Setting, test: Sequence[Pair]) -> list[str]:
+        vectors = self.word_vectors
+        file = vectors and (vectors.name, vectors.stat().st_size, vectors.stat().st_mtime_ns)
+        run = folder_for(self.cache, setting, self.preset, file, *self.training)
+
+        def progress(stage: str, done: int, total: int) -> None:
+            self.progress(f"paper, {setting.name}: {stage}", done, total)
+
+        def write() -> list[str]:
+            model = PaperModel.train(self.training, setting, self.preset, run, progress, vectors)
+            return model.sentences(test, progress)
+
+        return kept(folder_for(run, *test), "sentences", write)
+
+    def _revise(self, system: str, pairs: Sequence[Pair], marked: bool, stage: str) -> list[Revision]:
+        reviser = {"untrained": Reviser.untrained, "default": lambda: self._trained}[system]()
+        revisions = []
+        for pair in pairs:
+            position = pair.position if marked else None
+            if (key := (system, pair, position)) not in self._revisions:
+                self._revisions[key] = reviser.revise(pair.facts, pair.draft, position)
+            revisions.append(self._revisions[key])
+            self.progress(f"{system}, {stage}", len(revisions), len(pairs))
+        return revisions
+
+    @cached_property
+    def _trained(self) -> Reviser:
+        if self.reviser:
+            return self.reviser
+        folder = folder_for(self.cache, "default", *self.training)
+        if has_artefact(folder):
+            return Reviser.load(folder)
+        return train_reviser(self.training, folder, self.progress)
+
+    @cached_property
+    def _scorer(self) -> BertScorer | None:
+        language = detect_language(self.test[0].draft)
+        return self.encoders and BertScorer.for_language(language, self.encoders)
+
+    def _scores(self, sentences: Sequence[str], test: Sequence[Pair]) -> Row:
+        removed = [pair.sentence or "" for pair in test]
+        scores = metrics.rouge(sentences, removed)._asdict() | metrics.bleu(sentences, removed)._asdict()
+        if scorer := self._scorer:
+            precision, recall, f1 = kept(
+                folder_for(self.cache, "bertscore", sentences, removed),
+                "scores",
+                lambda: [100 * float(column.mean()) for column in scorer.score(sentences, removed)],
+            )
+            scores |= {"bertscore_p": precision, "bertscore_r": recall, "bertscore_f1": f1}
+        scores["foreign"] = 100 * fmean(
+            metrics.has_foreign_number(sentence, pair.facts, pair.draft)
+            for sentence, pair in zip(sentences, test, strict=True)
+        )
+        return {name: round(score, 1) for name, score in scores.items()}
+
+    def _gap_scores(self, system: str, test: Sequence[Pair]) -> Row:
+        """Finding the gap, and telling a draft from its complete view.
+
+        A missing first sentence gives itself away by taking the opening formula with it, so is not counted.
+        The paper's model names no position; the baselines always say "after the first sentence".
+        """
+        inner = [pair for pair in test if pair.draft[: pair.position].strip()]
+        if system == "paper" or not inner:
+            return {}
+        row: Row = {"gap_cases": len(inner)}
+        if system in ("untrained", "default"):
+            drafts = self._revise(system, inner, False, "gaps")
+            views = self._revise(system, [_completed(pair) for pair in inner], False, "complete views")
+            positions = [revision.position for revision in drafts]
+            missing = [revision.missing for revision in drafts + views]
+            row["auc"] = round(float(roc_auc_score([1] * len(drafts) + [0] * len(views), missing)), 3)
+        else:
+            positions = [_after_first_sentence(pair.draft) for pair in inner]
+        right = [
+            pair.draft[:position].rstrip() == pair.draft[: pair.position].rstrip()
+            for pair, position in zip(inner, positions, strict=True)
+        ]
+        return row | {"position": round(100 * fmean(right), 1)}
+
+
+def _completed(pair: Pair) -> Pair:
+    view = insert_sentence(pair.draft, pair.sentence or "", pair.position or 0)
+    return Pair(pair.id, pair.facts, view, None, None)
+
+
+def _after_first_sentence(draft: str) -> int:
+    sentence = baselines.first_sentence(draft)
+    return draft.index(sentence) + len(sentence)
