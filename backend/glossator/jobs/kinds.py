@@ -37,5 +37,6 @@ KINDS = {
     "compact": JobKind(Lane.LABELS, "glossator.labelling.indexing:run_compact", Kind.SENTENCES),
     "learn": JobKind(Lane.LABELS, "glossator.labelling.training:run_learn", Kind.SENTENCES, rest=2),
     "review": JobKind(Lane.LABELS, "glossator.review.stocking:run_review", Kind.SENTENCES, rest=2),
+    "forget": JobKind(Lane.LABELS, "glossator.drafting.served:run_forget", Kind.REVISION),
     "retrain": JobKind(Lane.SLOW, "glossator.drafting.retraining:run_retrain", Kind.REVISION),
 }

@@ -26,6 +26,7 @@ def labels_changed(session: Session, project: Project, task_ids: Collection[int]
             owe(session, project.id, "review", delay=2)
         case Kind.REVISION:
             owe(session, project.id, "publish")
+            owe(session, project.id, "forget")
             owe(session, project.id, "retrain", delay=2)
         case Kind.REVIEW if project.parent_id:
             owe(session, project.id, "collect")

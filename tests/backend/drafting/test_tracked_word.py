@@ -44,9 +44,7 @@ def text_without(document, dropped):
     return text[:-1]
 
 
-TEXTS = st.lists(
-    st.sampled_from(["It is due.", " ", "\n", "\t", "甲未还款。", "<b>&", "So"]), max_size=8
-).map("".join)
+TEXTS = st.lists(st.sampled_from(["It is due.", " ", "\n", "\t", "甲未还款。", "<b>&", "So"]), max_size=8).map("".join)
 
 
 @given(TEXTS, TEXTS)
