@@ -7,6 +7,7 @@ from typing import Any
 from flask import Flask, Response, jsonify, request
 
 from glossator.limits import REQUEST_BYTES
+from glossator.pages.site import create_pages
 from glossator.server import protocol
 from glossator.server.context import service
 from glossator.server.errors import describe_error
@@ -21,6 +22,7 @@ def create_app(glossator: Service) -> Flask:
     app.before_request(_require_credentials)
     app.register_error_handler(Exception, _explain)
     app.register_blueprint(protocol.blueprint)
+    app.register_blueprint(create_pages())
     return app
 
 

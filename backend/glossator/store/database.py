@@ -10,6 +10,8 @@ from sqlalchemy import Engine, create_engine, event, make_url, update
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
+from glossator.store import visit_tables  # noqa: F401
+from glossator.store import review_tables  # noqa: F401
 from glossator.store.tables import Base, Project
 from glossator_models.errors import GlossatorError, InputError
 
