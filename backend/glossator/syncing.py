@@ -48,13 +48,20 @@ def run_sync(run: Run) -> None:
     run.again(delay=0 if unfinished else max(service.settings.sync_seconds, 10 * (time.monotonic() - began)))
 
 
-def sync_project(service: Service, known: Project, *, dry_run: bool = False, progress: Progress = no_progress) -> Tally:
-    """Read every task, and say what differed."""
+def sync_project(
+    service: Service,
+    known: Project,
+    *,
+    dry_run: bool = False,
+    everything: bool = True,
+    progress: Progress = no_progress,
+) -> Tally:
+    """Read every task, or without `everything` those whose time has moved, and say what differed."""
     studio = service.require_studio()
     project = known if dry_run else _refresh_project(service, studio, known)
     if dry_run and service.studio_for(project) is None:
         raise _gone(project)
-    changed, missing = _differences(service, studio, project, everything=True)
+    changed, missing = _differences(service, studio, project, everything)
     tally = _read(service, studio, project, changed + missing, progress, dry_run)
     if not dry_run:
         _fetch_files(service, studio, project, None)
