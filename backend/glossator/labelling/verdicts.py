@@ -35,7 +35,7 @@ def verdicts(marked: MarkedTask, sentences: Sequence[Span], names: Collection[st
     covering: dict[int, dict[object, tuple[int, Mark]]] = {}
     for mark in marked.marks:
         # Someone who saw a lateral label in the document either submitted a copy of it, or removed it.
-        answered = mark.annotation is None and mark.origin is Origin.LATERAL and mark.at < seen_until
+        answered = mark.annotation is None and mark.origin is not Origin.ADJUDICATED and mark.at < seen_until
         if mark.span is None or mark.label not in names or answered:
             continue
         voter = mark.batch if mark.annotation is None else mark.annotation

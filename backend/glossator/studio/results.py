@@ -62,7 +62,7 @@ def _write_region(layout: Layout, region: Region) -> dict[str, Any]:
     values: list[Any] = list(region.values)
     if control.type == "taxonomy":
         paths = {label.value: list(label.path) for label in control.labels}
-        values = [paths[value] for value in values]
+        values = [paths.get(value) or value.split(PATH_SEPARATOR) for value in values]
     value: dict[str, Any] = {_VALUE_KEYS[control.type]: values}
     if region.span:
         value |= {"start": region.span.start, "end": region.span.end, "text": region.quote}
