@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, g, jsonify, make_response, render_template, request
 from werkzeug import Response
 
-from glossator.pages import access, entrance
+from glossator.pages import access, entrance, revision
 from glossator.pages.visits import studio_url
 from glossator.server.context import service
 from glossator.server.errors import describe_error
@@ -25,6 +25,7 @@ class Section:
 
 SECTIONS: list[Section] = [
     # The first that suits a project is its main page.
+    Section(revision.blueprint, "Drafts", (Kind.REVISION,)),
 ]
 
 _HEADERS = {
