@@ -20,6 +20,7 @@ data_dir_option = click.option(
     "--data-dir",
     type=click.Path(file_okay=False, path_type=Path),
     envvar="GLOSSATOR_DATA_DIR",
+    is_eager=True,  # Other options' callbacks use it.
     show_envvar=True,
     default=lambda: user_data_path("glossator"),
     help="Where the store, indexes, models and caches live. Default: your user data folder.",

@@ -47,7 +47,7 @@ class Editor:
 
     def highlights(self):
         """The highlighted text on screen, with its label."""
-        spans = "spans => spans.map(span => [span.textContent, span.dataset.label])"
+        spans = "spans => spans.map(span => [span.textContent, span.dataset.label?.replace(/^\\d+:/, '')])"
         return dict(self.page.eval_on_selector_all(".htx-highlight", spans))
 
 

@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice, takewhile
 
 from sqlalchemy import select
 
@@ -26,6 +27,9 @@ _SLICE_SENTENCES = 1_500
 _LABELLED_AT_ONCE = 3
 """How many labelled tasks a request indexes besides its own, if the worker has not reached them."""
 
+_SENTENCE_TASKS = 200
+"""The same where a task is one sentence."""
+
 
 def project_encoder(service: Service, project: Project) -> Encoder:
     name = project.options.encoder or _choose_encoder(service, project)
@@ -48,8 +52,13 @@ def _choose_encoder(service: Service, known: Project) -> str:
 
 def index_now(service: Service, corpus: Corpus, entries: Sequence[Entry]) -> Corpus:
     """The corpus with `entries` indexed, and the latest labelled tasks too, so that their labels count."""
-    labelled = sorted((entry for entry in corpus.unindexed if entry.marked), key=lambda entry: -entry.revision)
-    waiting = [entry for entry in (*entries, *labelled[:_LABELLED_AT_ONCE]) if entry.key not in corpus.index]
+    whole_documents = corpus.project.layout.labelling.spans
+    labelled = sorted(takewhile(lambda entry: entry.marked, corpus.unindexed), key=lambda entry: -entry.revision)
+    waiting = [entry for entry in entries if entry.key not in corpus.index]
+    if waiting and not whole_documents:
+        # The next ones will be asked for too, and a write per sentence would cost more than encoding them.
+        waiting += islice((entry for entry in corpus.unindexed if entry.number > waiting[0].number), _SENTENCE_TASKS)
+    waiting += labelled[: _LABELLED_AT_ONCE if whole_documents else _SENTENCE_TASKS]
     if not waiting:
         return corpus
     _add(service, corpus.project, _documents(service, corpus.project, waiting))

@@ -1,5 +1,6 @@
 """What a task opens with: confirmed lateral labels, and the labeller's suggestions with their neighbours."""
 
+import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
@@ -17,6 +18,8 @@ from glossator_models.labeller import Suggestion
 from glossator_models.labels import UNLABELLED
 
 _QUOTED_CHARACTERS = 160
+_WORD = re.compile(r"[^\W\d_]{2}")
+"""Paragraph numbers and ruled lines have none, and get a suggestion only where people label their like."""
 
 
 def predict(service: Service, project: Project, task: Task) -> Prediction:
@@ -36,12 +39,17 @@ def predict(service: Service, project: Project, task: Task) -> Prediction:
         text = task.text(project.layout)
         suggestions = [] if is_blind(corpus.project, task.number) else found.sentences
         for position, suggestion in enumerate(suggestions):
-            if suggestion.label is not None and suggestion.confident and position not in confirmed:
+            worded = _WORD.search(text, *spans[position]) or _has_near_twin(suggestion)
+            if suggestion.label is not None and suggestion.confident and worded and position not in confirmed:
                 notes = _neighbour_notes(corpus, suggestion)
                 label, span = suggestion.label, spans[position]
                 regions.append(_region(corpus, text, span, label, Origin.SUGGESTION, suggestion.score, notes))
     # A span of an earlier splitter may cover two of today's sentences.
     return Prediction(sorted(dict.fromkeys(regions), key=lambda region: region.span or (0, 0)), score)
+
+
+def _has_near_twin(suggestion: Suggestion) -> bool:
+    return any(neighbour.score > 0.9 for neighbour in suggestion.neighbours)
 
 
 def _confirmed(service: Service, corpus: Corpus, task: Task, spans: Sequence[Span]) -> Iterator[tuple[int, Region]]:

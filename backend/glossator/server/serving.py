@@ -42,10 +42,11 @@ def serve(service: Service, host: str, port: int) -> None:
 def _warm_up(service: Service) -> None:
     """Load the methods and each project's labels before the first annotator asks."""
     from glossator.labelling.corpus import current_corpus
+    from glossator_models.similar import prepare_search
 
     with suppress(GlossatorError):
         with service.store.session() as session:
             projects = all_projects(session)
         for project in projects:
             if project.layout.kind is Kind.SENTENCES and not project.gone:
-                current_corpus(service, project.id)
+                prepare_search(current_corpus(service, project.id).index)
