@@ -28,9 +28,7 @@ def model_cache(data_dir: Path) -> Path:
     return data_dir / "encoders"
 
 
-def corpus_encoder(
-    documents: Sequence["Document"], name: str | None, data_dir: Path, progress: Progress
-) -> "Encoder":
+def corpus_encoder(documents: Sequence["Document"], name: str | None, data_dir: Path, progress: Progress) -> "Encoder":
     """The named encoder, or the default for the documents' language, with its vectors cached."""
     from glossator_models.encoders import cached_encoder, default_encoder
     from glossator_models.sentences import detect_language

@@ -59,9 +59,7 @@ class VectorShelf:
     def _count(self, vectors: Path) -> int:
         if not (vectors.exists() and self._digests.exists()):
             return 0
-        return min(
-            vectors.stat().st_size // (4 * _width(vectors)), self._digests.stat().st_size // DIGEST_BYTES
-        )
+        return min(vectors.stat().st_size // (4 * _width(vectors)), self._digests.stat().st_size // DIGEST_BYTES)
 
 
 def _width(vectors: Path) -> int:

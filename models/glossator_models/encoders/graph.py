@@ -48,9 +48,7 @@ def write_graph(source: Path, layers: int | None, path: Path, *, quantised: bool
         helper.make_node("Identity", [tokens], ["tokens"]),
         helper.make_node("Identity", [vector], ["vector"]),
     ]
-    inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "positions")
-    ]
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "positions")]
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("tokens", "vector")]
     model = helper.make_model(
         helper.make_graph(nodes, "encoder", inputs, outputs, graph.constants),
@@ -66,11 +64,12 @@ class _Weights:
     def __init__(self, folder: Path) -> None:
         if not (folder / "model.safetensors").exists():
             raise NotExportableError("its weights are not in one safetensors file")
-        self._file: Any = safe_open(folder / "model.safetensors", "numpy")
-        self.names = {self._modern(stored): stored for stored in self._file.keys()}  # noqa: SIM118
+        file: Any = safe_open(folder / "model.safetensors", "numpy")
+        self._read = file.get_tensor
+        self.names = {self._modern(stored): stored for stored in file.keys()}  # noqa: SIM118
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._file.get_tensor(self.names[name]), dtype=np.float32)
+        return np.asarray(self._read(self.names[name]), dtype=np.float32)
 
     @staticmethod
     def _modern(name: str) -> str:
@@ -97,9 +96,7 @@ class _Graph:
         def add_and_norm(left: str, right: str, name: str) -> str:
             scale, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
             total = self._op("Add", left, right)
-            return self._op(
-                "LayerNormalization", total, scale, shift, epsilon=config.get("layer_norm_eps", 1e-12)
-            )
+            return self._op("LayerNormalization", total, scale, shift, epsilon=config.get("layer_norm_eps", 1e-12))
 
         positions = weights["embeddings.position_embeddings.weight"]
         if "roberta" in kind:
@@ -115,9 +112,7 @@ class _Graph:
             parts = [f"{joined}_{name}" for name in ("query", "key", "value")]
             self.nodes.append(helper.make_node("Split", [joined], parts, axis=-1))
             attended = self._op("MultiHeadAttention", *parts, num_heads=heads)
-            state = add_and_norm(
-                self._linear_by_token(attended, weights, layer + merge), state, layer + merge_norm
-            )
+            state = add_and_norm(self._linear_by_token(attended, weights, layer + merge), state, layer + merge_norm)
             wide = self._op("Gelu", self._linear(state, weights, layer + up))
             state = add_and_norm(self._linear_by_token(wide, weights, layer + down), state, layer + down_norm)
         return state

@@ -75,9 +75,7 @@ def recorded_probes() -> dict[str, Vectors]:
     return {name: np.array(rows, dtype=np.float32) for name, rows in recorded.items()}
 
 
-def _export(
-    recipe: Recipe, source: Path, part: Path, prompt: str, precision: Precision
-) -> tuple[str | None, Runtime]:
+def _export(recipe: Recipe, source: Path, part: Path, prompt: str, precision: Precision) -> tuple[str | None, Runtime]:
     """Fill `part` with the fastest graph that passes. Returns its number type, or None, and the runtime."""
     # Only an export needs the onnx package.
     from glossator_models.encoders.graph import write_graph

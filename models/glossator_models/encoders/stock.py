@@ -34,9 +34,7 @@ class StockRuntime:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            if recipe.layers and recipe.layers > (
-                has := AutoConfig.from_pretrained(folder).num_hidden_layers
-            ):
+            if recipe.layers and recipe.layers > (has := AutoConfig.from_pretrained(folder).num_hidden_layers):
                 raise ValueError(f"it has only {has} layers")
             self._model = SentenceTransformer(
                 str(folder),

@@ -46,9 +46,7 @@ class BertScorer:
         if len(candidates) != len(references):
             raise InputError(f"There are {len(candidates)} candidates but {len(references)} references.")
         scores = np.zeros((3, len(candidates)), dtype=np.float32)
-        last_use = {
-            text: row for row, pair in enumerate(zip(candidates, references, strict=True)) for text in pair
-        }
+        last_use = {text: row for row, pair in enumerate(zip(candidates, references, strict=True)) for text in pair}
         states: dict[str, Vectors] = {}
         for start in range(0, len(candidates), _CHUNK):
             rows = range(start, min(start + _CHUNK, len(candidates)))

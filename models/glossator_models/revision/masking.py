@@ -12,7 +12,11 @@ from glossator_models.progress import Progress, no_progress
 from glossator_models.revision.bertscore import MODELS, BertScorer
 from glossator_models.revision.cases import Case
 from glossator_models.sentences import detect_language, split_sentences
+from glossator_models.wording import wording_matrix
 
+# A pair that shares this much less wording than the best pair does (Dice coefficient) almost never wins.
+# Dropping the sentences that are only in such pairs halves the text to encode.
+_HOPELESS = 0.18
 # About four standard deviations of int8's error in F1. A lead smaller than this is settled in float32.
 _CLOSE = 0.01
 
@@ -22,8 +26,13 @@ def mask_views(cases: Sequence[Case], cache: Path, progress: Progress = no_progr
     return list(iter_masked(cases, cache, progress))
 
 
-def iter_masked(cases: Sequence[Case], cache: Path, progress: Progress = no_progress) -> Iterator[Case]:
-    """`mask_views`, one case at a time. A case that cannot be masked is refused before the first result."""
+def iter_masked(
+    cases: Sequence[Case], cache: Path, progress: Progress = no_progress, *, all_pairs: bool = False
+) -> Iterator[Case]:
+    """`mask_views`, one case at a time. A case that cannot be masked is refused before the first result.
+
+    `all_pairs` also scores the sentences that share little wording with the other side.
+    """
     for case in cases:
         for field, text in (("facts", case.facts), ("view", case.view)):
             if case.masked is None and not split_sentences(text):
@@ -42,10 +51,22 @@ def iter_masked(cases: Sequence[Case], cache: Path, progress: Progress = no_prog
             spans = split_sentences(case.view)
             view = [case.view[start:end] for start, end in spans]
             facts = [case.facts[start:end] for start, end in split_sentences(case.facts)]
+            if not all_pairs:
+                rows, columns = _contenders(view, facts)
+                spans, view = [spans[row] for row in rows], [view[row] for row in rows]
+                facts = [facts[column] for column in columns]
             best = _closest(view, facts, scorer(language, False), scorer(language, True))
             case = replace(case, masked=spans[best])
             progress("Masking", done := done + 1, total)
         yield case
+
+
+def _contenders(view: list[str], facts: list[str]) -> tuple[list[int], list[int]]:
+    ours, theirs = wording_matrix(view), wording_matrix(facts)
+    sizes = ours.sum(axis=1)[:, None] + theirs.sum(axis=1)
+    dice = 2 * (ours @ theirs.T).toarray() / np.maximum(sizes, 1)
+    hopeful = dice >= dice.max() - _HOPELESS
+    return np.flatnonzero(hopeful.any(axis=1)).tolist(), np.flatnonzero(hopeful.any(axis=0)).tolist()
 
 
 def _closest(view: list[str], facts: list[str], quick: BertScorer, exact: BertScorer) -> int:

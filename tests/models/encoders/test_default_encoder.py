@@ -57,9 +57,7 @@ def broken_hub():
 def start_encoding(name, cache, hub):
     environment = {**os.environ, "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_OFFLINE": "0"}
     command = [sys.executable, "-c", ENCODE, name, str(cache)]
-    return subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    )
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 def test_the_default_is_the_sixth_layer_of_e5_with_its_prompt(encoder):

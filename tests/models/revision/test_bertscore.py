@@ -7,7 +7,7 @@ from glossator_models.errors import InputError
 from glossator_models.revision import bertscore, masking
 from glossator_models.revision.bertscore import BertScorer
 from glossator_models.revision.cases import Case
-from glossator_models.revision.masking import mask_views
+from glossator_models.revision.masking import iter_masked, mask_views
 
 SMALL = "intfloat/e5-small-v2"
 VIEW = ["The claim is allowed.", "Party B borrowed $500 and never repaid it.", "Costs follow the event."]
@@ -66,7 +66,17 @@ def test_the_sentence_closest_to_a_fact_is_masked_and_a_given_mask_is_kept(small
 def test_a_close_call_is_settled_by_the_exact_scores(small_english, cache, monkeypatch):
     misleading = np.array([[0.7, 0.2], [0.2, 0.7 - masking._CLOSE / 2], [0.2, 0.2]])
     monkeypatch.setattr(BertScorer, "f1_table", lambda *_: misleading)
-    assert mask_views([Case("1", " ".join(FACTS[:2]), " ".join(VIEW))], cache)[0].masked == (22, 64)
+    assert next(iter_masked([Case("1", " ".join(FACTS[:2]), " ".join(VIEW))], cache, all_pairs=True)).masked == (22, 64)
+
+
+def test_only_sentences_that_share_enough_wording_are_encoded(small_english, cache, monkeypatch):
+    tables, f1_table = [], BertScorer.f1_table
+    monkeypatch.setattr(BertScorer, "f1_table", lambda self, *sides: tables.append(sides) or f1_table(self, *sides))
+    close = ["Party A lent Party B $500, which is unpaid now.", "Party A lent Party B $500, which is unpaid."]
+    view = " ".join([VIEW[0], *close])
+    start, end = mask_views([Case("1", " ".join(FACTS[:2]), view)], cache)[0].masked
+    assert view[start:end] == close[1]
+    assert tables == [(close, close[1:])]
 
 
 def test_a_case_without_facts_is_refused_before_any_work(tmp_path):
