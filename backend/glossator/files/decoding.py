@@ -14,9 +14,7 @@ ENCODINGS = (
 
 def decode(content: bytes, name: str) -> str:
     """The text, without a byte order mark and with its line endings kept."""
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False
-    )
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError(f"{name} is not text. If it is a document, save it as UTF-8 text, Word or PDF.")
     try:

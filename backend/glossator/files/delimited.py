@@ -32,18 +32,13 @@ def delimited_records(
     if not headers:
         raise missing_header(name, "line", [row for top in tops.values() for row in top], required)
     delimiter = max(headers, key=lambda mark: len(headers[mark][1]))
-    return table_records(
-        name, "line", headers[delimiter], _body(text, name, delimiter, headers[delimiter]), known
-    )
+    return table_records(name, "line", headers[delimiter], _body(text, name, delimiter, headers[delimiter]), known)
 
 
 def _top(text: str, delimiter: str) -> list[Row]:
     """The first rows, each line read alone so that a stray quote in a title hides nothing."""
     lines = enumerate(io.StringIO(text[:_TOP_LENGTH], newline=""), 1)
-    rows = (
-        (number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
-        for number, line in lines
-    )
+    rows = ((number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))) for number, line in lines)
     return list(islice(filled(rows), HEADER_WITHIN))
 
 
@@ -55,7 +50,8 @@ def _body(text: str, name: str, delimiter: str, header: Row) -> list[Row] | Iter
     if delimiter != "\t":
         return quoted
     # Spreadsheets quote tab-separated values. Programs often do not, and then a quotation mark is just text.
-    plain = [(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines, 1)][header[0] :]
+    below = enumerate(lines[header[0] :], header[0] + 1)
+    plain: list[Row] = [(number, line.rstrip("\r\n").split("\t")) for number, line in below]
     if any(len(cells) != len(header[1]) for _, cells in filled(plain)):
         return quoted
     with suppress(InputError):

@@ -49,9 +49,7 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         cells += len(row) + 1
         if cells > MAX_CELLS or number > _LAST_ROW:
-            raise InputError(
-                f"{name} has more than the limit of {MAX_CELLS:,} cells or {_LAST_ROW:,} rows on a sheet."
-            )
+            raise InputError(f"{name} has more than the limit of {MAX_CELLS:,} cells or {_LAST_ROW:,} rows on a sheet.")
         yield number, ["" if cell.value is None else _shown(cell) for cell in row]
 
 

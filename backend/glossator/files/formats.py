@@ -26,6 +26,9 @@ _BY_SUFFIX = {
     ".pdf": Format.PDF,
     ".txt": Format.TEXT,
 }
+SUFFIXES = {*_BY_SUFFIX, ".doc", ".xls", ".rtf", ".odt", ".ods", ".wps", ".zip"}
+"""Of files that may hold documents, including those that only get advice."""
+
 _HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 
 
@@ -56,6 +59,4 @@ def _office_format(content: bytes, name: str, suffix: str) -> Format:
         return Format.WORD
     if b"xl/workbook.xml" in content:
         return Format.EXCEL
-    raise InputError(
-        f"{name} is an archive or an OpenDocument file. Unpack it, or save it as .docx or .xlsx."
-    )
+    raise InputError(f"{name} is an archive or an OpenDocument file. Unpack it, or save it as .docx or .xlsx.")

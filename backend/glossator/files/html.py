@@ -12,9 +12,7 @@ from glossator_models.errors import InputError
 MAX_DEPTH = 2000
 _UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "select", "iframe", "rt", "rp", "xml"}
 _LINES_BEFORE_AND_AFTER = {
-    **dict.fromkeys(
-        ["div", "li", "tr", "dt", "dd", "caption", "center", "address", "figcaption", "summary"], 1
-    ),
+    **dict.fromkeys(["div", "li", "tr", "dt", "dd", "caption", "center", "address", "figcaption", "summary"], 1),
     **dict.fromkeys(["section", "article", "header", "footer", "nav", "aside", "main", "form"], 1),
     **dict.fromkeys(["p", "pre", "blockquote", "table", "ul", "ol", "dl", "hr"], 2),
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], 2),

@@ -63,9 +63,7 @@ def _unwrap(value: Any, required: Sequence[str]) -> list[Any]:
     if isinstance(value, dict) and value and not _holds(value, required):
         if all(_holds(member, required) for member in value.values()):
             return [{"id": key, **member} for key, member in value.items()]
-        lists = [
-            item for item in value.values() if isinstance(item, list) and item and _holds(item[0], required)
-        ]
+        lists = [item for item in value.values() if isinstance(item, list) and item and _holds(item[0], required)]
         if len(lists) == 1:
             return lists[0]
     return [value]

@@ -26,9 +26,7 @@ def pdf_text(content: bytes, name: str) -> str:
     """The lines as printed, with an empty line where the page leaves a gap."""
     command = [sys.executable, "-P", "-m", __name__]
     try:
-        child = subprocess.run(
-            command, input=content, capture_output=True, timeout=MAX_PDF_SECONDS, check=False
-        )
+        child = subprocess.run(command, input=content, capture_output=True, timeout=MAX_PDF_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise InputError(f"{name} takes longer than the limit of {MAX_PDF_SECONDS} s to read.") from error
     if child.returncode == _REFUSED:
@@ -65,9 +63,7 @@ def _extract(content: bytes) -> str:
 def _mend_hyphens(text: str) -> str:
     """A hyphen that ended a line stays ("well-known"), unless the word occurs whole elsewhere."""
     words = set(re.findall(r"\w+", text.lower()))
-    return _BROKEN_WORD.sub(
-        lambda word: word[1] + ("" if (word[1] + word[2]).lower() in words else "-"), text
-    )
+    return _BROKEN_WORD.sub(lambda word: word[1] + ("" if (word[1] + word[2]).lower() in words else "-"), text)
 
 
 def _page_text(layer: Any) -> str:

@@ -12,6 +12,10 @@ Row = tuple[int, Sequence[str]]
 """A row's number in the file, and its cells."""
 
 
+class MissingColumnError(InputError):
+    """No row near the top of a table names the columns that are needed."""
+
+
 def filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(cell.strip() for cell in row[1]))
 
@@ -32,7 +36,7 @@ def missing_header(name: str, unit: str, top: Sequence[Row], required: Sequence[
         return [field for field in required if field_name(field) not in map(field_name, row[1])]
 
     closest = min(top, key=lambda row: (len(absent(row)), sum(map(bool, row[1])) < 2))
-    return InputError(
+    return MissingColumnError(
         f"{name}, {unit} {closest[0]}: the header has no column {listed(absent(closest))}, "
         f"only {listed([cell for cell in closest[1] if cell])}."
     )
@@ -43,15 +47,11 @@ def table_records(name: str, unit: str, header: Row, rows: Iterable[Row], known:
     spelling = {field_name(field): field for field in known}
     names = [spelling.get(field_name(cell), field_name(cell)) for cell in header[1]]
     if twice := [field for field in known if names.count(field) > 1]:
-        raise InputError(
-            f"{name}, {unit} {header[0]}: two columns are called {listed(twice[:1])}. Rename one."
-        )
+        raise InputError(f"{name}, {unit} {header[0]}: two columns are called {listed(twice[:1])}. Rename one.")
     columns = [(column, field) for column, field in enumerate(names) if field]
     width = columns[-1][0] + 1
     if width > MAX_COLUMNS:
-        raise InputError(
-            f"{name}, {unit} {header[0]}: there are more than the limit of {MAX_COLUMNS} columns."
-        )
+        raise InputError(f"{name}, {unit} {header[0]}: there are more than the limit of {MAX_COLUMNS} columns.")
     records, numbers = [], []
     for number, cells in filled(rows):
         # Tables joined end to end repeat their header.
