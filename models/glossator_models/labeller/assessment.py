@@ -50,16 +50,12 @@ def measure(names: Sequence[str], truth: Ints, guesses: Ints, scores: Floats, do
     }
     right = truth == guesses
     mean_f1 = float(np.mean([figures.f1 for figures in labels.values()])) if labels else None
-    return Figures(
-        documents, len(truth), mean_f1, float(right.mean()), calibration_error(scores, right), labels
-    )
+    return Figures(documents, len(truth), mean_f1, float(right.mean()), calibration_error(scores, right), labels)
 
 
 def tallies(truth: Ints, guesses: Ints, size: int) -> Ints:
     """Per code: the right guesses, all guesses, and the true cases."""
-    return np.stack(
-        [np.bincount(codes, minlength=size) for codes in (truth[truth == guesses], guesses, truth)]
-    )
+    return np.stack([np.bincount(codes, minlength=size) for codes in (truth[truth == guesses], guesses, truth)])
 
 
 def macro_f1(truth: Ints, guesses: Ints) -> float:

@@ -16,8 +16,9 @@ from glossator_models.labeller.examples import Floats, Ints
 WINDOWS = ((1, 1), (2, 2), (1, 5), (1, 15), (1, 50))
 # Beyond this many classes, only the commonest inform the others; each class still informs itself.
 INFORMERS = 12
+# These bring the inputs to about the size of a logit, so that one penalty suits them all.
 HEAD_SCALE = 5.0
-PRIOR = 1.5
+CONTEXT_SCALE = 2.0
 SHARED_PENALTY = 3.0
 
 
@@ -40,9 +41,7 @@ class Passages:
             np.exp(-before / [1, 4, 16]),
             np.exp(-after / [1, 3, 10]),
         ]
-        return cls(
-            runs.searchsorted(runs), runs.searchsorted(runs, "right"), np.hstack(places).astype(np.float32)
-        )
+        return cls(runs.searchsorted(runs), runs.searchsorted(runs, "right"), np.hstack(places).astype(np.float32))
 
     def around(self, values: Floats) -> list[Floats]:
         """The mean of `values` over each window before and after each row, with zeros beyond the passage."""
@@ -65,27 +64,19 @@ class Evidence:
     columns: Floats
 
     @classmethod
-    def gather(
-        cls, passages: Passages, scores: Sequence[Floats], prior: Floats, earlier: Floats | None
-    ) -> "Evidence":
+    def gather(cls, passages: Passages, scores: Sequence[Floats], prior: Floats, earlier: Floats | None) -> "Evidence":
         """`earlier` holds the previous stage's probabilities. The classes run from common to rare."""
         blocks = [HEAD_SCALE * head for head in scores]
-        blocks += passages.around(
-            2 * (softmax(np.log(prior) * 0 + PRIOR * blocks[0]) - 1 / len(prior))
-            if MODE
-            else 2 * scores[0] * 1.5
-        )
+        # Squashed, so that one emphatic neighbour counts as one.
+        blocks += passages.around(CONTEXT_SCALE * (softmax(1.5 * blocks[0]) - 1 / len(prior)))
         if earlier is not None:
-            blocks += passages.around(2 * (earlier - prior))
+            blocks += passages.around(CONTEXT_SCALE * (earlier - prior))
         stacked = np.stack([block.T for block in blocks])
         informers = stacked[:, :INFORMERS].reshape(-1, stacked.shape[2])
         return cls(np.ascontiguousarray(stacked), np.vstack([informers, passages.places.T]))
 
     def select(self, rows: Ints) -> "Evidence":
         return Evidence(self.blocks.take(rows, axis=2), self.columns.take(rows, axis=1))
-
-
-MODE = 1
 
 
 @dataclass(frozen=True)
@@ -111,9 +102,8 @@ class Stage:
         return softmax(self.logits(evidence).T)
 
 
-def fit_stage(
-    evidence: Evidence, classes: Ints, weights: Floats, prior: Floats, penalty: float, start: Stage
-) -> Stage:
+def fit_stage(evidence: Evidence, classes: Ints, weights: Floats, prior: Floats, penalty: float, start: Stage) -> Stage:
+    """Penalised towards the default stage. The search begins at `start`."""
     from scipy.optimize import minimize
 
     default = _flatten(Stage.default(evidence, prior))
@@ -125,10 +115,10 @@ def fit_stage(
         )
     )
     truth = np.eye(len(prior), dtype=np.float32)[:, classes] * weights
-    # Scaling each parameter by its curvature halves the steps.
+    # Scaling each parameter by its curvature saves steps.
     spread = (evidence.columns**2 @ weights) * prior[:, None] * (1 - prior[:, None])
     scale = 1 / np.sqrt(
-        penalties + _flatten(Stage((evidence.blocks**2 @ weights).T.T @ prior, spread, prior * weights.sum()))
+        penalties + _flatten(Stage((evidence.blocks**2 @ weights) @ prior, spread, prior * weights.sum()))
     )
 
     def stage(scaled: Floats) -> Stage:

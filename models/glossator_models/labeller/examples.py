@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,16 +44,26 @@ class Examples:
     def select(self, chosen: Mask | Ints) -> "Examples":
         return Examples(self.names, self.rows[chosen], self.codes[chosen])
 
-    def mask(self, size: int) -> Mask:
-        mask = np.zeros(size, bool)
-        mask[self.rows] = True
-        return mask
+    def among(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For the examples that lie in `rows`: their places here, and their places in `rows`."""
+        places = np.minimum(self.rows.searchsorted(rows), len(self.rows) - 1)
+        found = np.flatnonzero(self.rows[places] == rows)
+        return places[found], found
 
 
 def rows_of(index: SentenceIndex, keys: Iterable[str]) -> Ints:
     """The rows of those of the documents that the index has, in rising order."""
     ranges = sorted((index.rows(key) for key in keys if key in index), key=lambda rows: rows.start)
     return np.concatenate([np.empty(0, np.int64), *(np.arange(rows.start, rows.stop) for rows in ranges)])
+
+
+def turns(groups: NDArray[np.integer[Any]], priority: Ints) -> Ints:
+    """Each item's place in the queue of its group, from 0. Taking items by turn gives every group its share."""
+    order = np.lexsort((priority, groups))
+    queued = groups[order]
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order)) - queued.searchsorted(queued)
+    return places
 
 
 def batches(index: SentenceIndex, keys: Iterable[str]) -> Iterator[list[str]]:

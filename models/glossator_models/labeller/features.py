@@ -51,12 +51,9 @@ class Vocabulary:
         known = matrix[:, self.columns]
         known.data = self.weights[known.indices]
         unknown = np.diff(matrix.indptr) - np.diff(known.indptr)
-        lengths = np.sqrt(known.power(2).sum(axis=1) + UNKNOWN * unknown * self.weights.max(initial=1) ** 2)
+        lengths = np.sqrt(known.power(2).sum(axis=1) + unknown * self.weights.max(initial=1) ** 2)
         known.data /= np.repeat(lengths, np.diff(known.indptr))
         return known
-
-
-UNKNOWN = 0.0
 
 
 def _shape(text: str) -> list[str]:

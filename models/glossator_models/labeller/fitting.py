@@ -77,9 +77,7 @@ def fit_classifier(index: SentenceIndex, sample: Sample, progress: Progress) -> 
     heads = [fit_head(design, classes, len(codes), weights) for design in designs]
     others = np.setdiff1d(np.arange(len(sample.rows)), sample.places)
     scores = []
-    for design, head, around in zip(
-        designs, heads, _scores(views, heads, index, sample.rows[others]), strict=True
-    ):
+    for design, head, around in zip(designs, heads, _scores(views, heads, index, sample.rows[others]), strict=True):
         by_fit = np.empty((len(sample.rows), *head.shape[1:]), np.float32)
         by_fit[sample.places], by_fit[others] = head_scores(design, head), around
         scores.append(by_fit[np.arange(len(by_fit)), sample.folds])
@@ -107,9 +105,7 @@ class _Round:
     held_out: Floats
 
 
-def _best_stage(
-    evidence: Evidence, sample: Sample, classes: Ints, prior: Floats, penalties: Sequence[float]
-) -> _Round:
+def _best_stage(evidence: Evidence, sample: Sample, classes: Ints, prior: Floats, penalties: Sequence[float]) -> _Round:
     """Loosen the penalty for as long as the held-out likelihood rises."""
     stages = [Stage.default(evidence, prior)] * FOLDS
     folds = sample.folds[sample.places]
@@ -126,9 +122,7 @@ def _best_stage(
             break
         best = _Round(stages[0], penalty, loss, held_out)
     assert best is not None
-    stage = fit_stage(
-        evidence.select(sample.places), classes, sample.weights, prior, best.penalty, best.stage
-    )
+    stage = fit_stage(evidence.select(sample.places), classes, sample.weights, prior, best.penalty, best.stage)
     return _Round(stage, best.penalty, best.loss, best.held_out)
 
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from scipy.sparse.linalg import LinearOperator, cg
 
 from glossator_models.labeller.examples import Floats, Ints
 from glossator_models.labeller.features import Features, Vocabulary
 
 LANDMARKS = 512
+# Of conjugate gradients. Further steps no longer change held-out scores.
 STEPS = 20
-SHAPE, VEC, KER, GAMMA = 0.3, 0.4, 1.0, 1.0
+# Beside the wording, which counts 1. With rows of unit length, a ridge penalty of 1 suits every size of project.
+SHAPE_WEIGHT, VECTOR_WEIGHT, KERNEL_WEIGHT = 0.3, 0.3, 0.7
 
 Design = tuple[csr_array, Floats]
 """A head's sparse and dense columns."""
@@ -21,7 +22,7 @@ Design = tuple[csr_array, Floats]
 class Views:
     """Turns features into the input of each head: everything together, the shape alone and the meaning alone.
 
-    Each head sees its own part well, so the second stage can weigh them as the project needs.
+    The second stage weighs the heads as the project needs.
     """
 
     wording: Vocabulary
@@ -38,21 +39,17 @@ class Views:
         # Nyström's method: a Gaussian kernel at the cost of a linear model.
         values, axes = np.linalg.eigh(_kernel(landmarks @ landmarks.T))
         whitening = axes / np.sqrt(np.maximum(values, 1e-2))
-        return cls(
-            Vocabulary.fit(features.wording), Vocabulary.fit(features.shape), centre, landmarks, whitening
-        )
+        return cls(Vocabulary.fit(features.wording), Vocabulary.fit(features.shape), centre, landmarks, whitening)
 
     def designs(self, features: Features) -> list[Design]:
         wording, shape = self.wording.transform(features.wording), self.shape.transform(features.shape)
         vectors = _unit(features.vectors - self.centre)
-        meaning = _kernel(vectors @ self.landmarks.T) @ self.whitening
+        kernel = _kernel(vectors @ self.landmarks.T) @ self.whitening
+        meaning = np.hstack([VECTOR_WEIGHT * vectors, KERNEL_WEIGHT * kernel])
         return [
-            (
-                hstack([wording, SHAPE * shape], format="csr"),
-                np.hstack([VEC * vectors, KER * meaning]) if KER else VEC * vectors,
-            ),
-            (shape, vectors[:, :0]),
-            (shape[:, :0], np.hstack([VEC * vectors, meaning])),
+            (hstack([wording, SHAPE_WEIGHT * shape], format="csr"), meaning),
+            (shape, meaning[:, :0]),
+            (shape[:, :0], meaning / KERNEL_WEIGHT),
         ]
 
 
@@ -62,29 +59,28 @@ def fit_head(design: Design, classes: Ints, count: int, weights: Floats) -> Floa
     All fits share each pass over the data, so cross-validation costs little more than one fit. The last row holds
     the intercepts, and a score is a class's excess over its share of the examples.
     """
+    from scipy.sparse.linalg import LinearOperator, cg
+
     sparse, dense = design
-    shares = weights / np.maximum(weights.sum(axis=0), 1e-9)
-    means = np.vstack([sparse.T @ shares, dense.T @ shares])
-    shape = (len(means), weights.shape[1], count)
-    repeated = np.repeat(weights, count, axis=1)
+    targets = np.tile(np.eye(count, dtype=np.float32)[classes], weights.shape[1])
+    weights = np.repeat(weights, count, axis=1)
+    totals = np.maximum(weights.sum(axis=0), 1e-9)
+    scales = np.vstack([_relevance(sparse, targets, weights), np.ones((dense.shape[1], len(totals)), np.float32)])
+
+    def mean(values: Floats) -> Floats:
+        means: Floats = np.einsum("ij,ij->j", weights, values) / totals
+        return means
 
     def back(residuals: Floats) -> Floats:
-        by_fit = residuals.reshape(len(classes), *shape[1:])
-        centred = (by_fit - np.einsum("nf,nfk->fk", shares, by_fit)).reshape(len(classes), -1) * repeated
-        return np.vstack([sparse.T @ centred, dense.T @ centred]).ravel()
+        centred = (residuals - mean(residuals)) * weights
+        return (np.vstack([sparse.T @ centred, dense.T @ centred]) * scales).ravel()
 
     def normal(flat: Floats) -> Floats:
-        return back(_product(design, flat.reshape(len(means), -1))) + LAM * flat
+        return back(_product(design, flat.reshape(scales.shape) * scales)) + flat
 
-    right = back(np.tile(np.eye(count, dtype=np.float32)[classes], shape[1]))
-    solution, _ = cg(
-        LinearOperator((len(right),) * 2, normal, dtype=np.float32), right, rtol=1e-3, maxiter=STEPS
-    )
-    slopes = solution.reshape(shape)
-    return np.concatenate([slopes, -np.einsum("cf,cfk->fk", means, slopes)[None]])
-
-
-LAM = 1.0
+    system = LinearOperator((scales.size, scales.size), normal, dtype=np.float32)
+    slopes = cg(system, back(targets), rtol=1e-3, maxiter=STEPS)[0].reshape(scales.shape) * scales
+    return np.vstack([slopes, -mean(_product(design, slopes))]).reshape(len(slopes) + 1, -1, count)
 
 
 def head_scores(design: Design, coefficients: Floats) -> Floats:
@@ -94,6 +90,16 @@ def head_scores(design: Design, coefficients: Floats) -> Floats:
     return scores.reshape(len(scores), *coefficients.shape[1:])
 
 
+def _relevance(sparse: csr_array, targets: Floats, weights: Floats) -> Floats:
+    """A scale per column and class that spares telling words the penalty: their naive Bayes log-count ratio."""
+    present = sparse.sign().T
+    inside, outside = present @ (weights * targets) + 1, present @ (weights * (1 - targets)) + 1
+    ratios = np.abs(np.log(inside / inside.sum(axis=0) * outside.sum(axis=0) / outside)) + 0.5
+    energy = sparse.power(2).sum(axis=0)
+    scales: Floats = ratios * np.sqrt((energy.sum() + 1e-9) / (energy @ ratios**2 + 1e-9))
+    return scales
+
+
 def _product(design: Design, slopes: Floats) -> Floats:
     sparse, dense = design
     product: Floats = sparse @ slopes[: sparse.shape[1]] + dense @ slopes[sparse.shape[1] :]
@@ -101,7 +107,7 @@ def _product(design: Design, slopes: Floats) -> Floats:
 
 
 def _kernel(cosines: Floats) -> Floats:
-    return np.exp(2 * GAMMA * (cosines - 1))
+    return np.exp(2 * (cosines - 1))
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -5,9 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from glossator_models.index import SentenceIndex
-from glossator_models.labeller.examples import Examples, Floats, Ints
+from glossator_models.index.nearest import best_places
+from glossator_models.labeller.examples import Examples, Floats, Ints, turns
 
 TOP = 8
+# Past this many examples a sample is scanned, in which rare labels keep all theirs. Twins are always found.
+SCANNED = 8000
+_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -19,44 +23,59 @@ class Neighbourhood:
     similarities: Floats
 
 
-def usual_cosine(index: SentenceIndex) -> float:
-    """The cosine of unrelated sentences, which is about 0.1 for some encoders and 0.8 for others."""
-    vectors = index.vectors(np.unique(np.linspace(0, index.size - 1, 64).astype(int)))
-    return min(float(np.quantile(vectors @ vectors.T, 0.4)), 0.9)
+class NeighbourSearch:
+    """An exact scan, which beats an approximate index when a whole document asks at once."""
 
+    def __init__(self, index: SentenceIndex, examples: Examples, scanned: int = SCANNED) -> None:
+        """`examples` must not be empty."""
+        self._index = index
+        self._examples = examples
+        self._rows = examples.rows
+        if len(examples.rows) > scanned:
+            luck = np.random.default_rng(0).permutation(len(examples.rows))
+            self._rows = examples.rows[np.sort(best_places(-1.0 * turns(examples.codes, luck), scanned))]
+        self._vectors = index.vectors(self._rows)
+        # The cosine of unrelated sentences is about 0.1 for some encoders and 0.8 for others.
+        sample = index.vectors(np.unique(np.linspace(0, index.size - 1, 64).astype(int)))
+        self._usual = min(float(np.quantile(sample @ sample.T, 0.4)), 0.9)
 
-def find_neighbours(index: SentenceIndex, rows: Ints, examples: Examples, usual: float) -> Neighbourhood:
-    """`rows` are in rising order. A row's own document is left out, and `examples` must not be empty."""
-    found = np.full((len(rows), TOP), -1)
-    cosines = np.zeros(found.shape, np.float32)
-    allowed = examples.mask(index.size)
-    first, stop = index.document_bounds(rows)
-    own = examples.rows.searchsorted(stop) - examples.rows.searchsorted(first)
-    # Documents with hardly any examples of their own share one search, and drop those afterwards.
-    groups = np.where(own > 1, first, -1)
-    for group in np.unique(groups).tolist():
-        members = np.flatnonzero(groups == group)
-        outside = allowed.copy()
-        if group >= 0:
-            outside[group : stop[members[0]]] = False
-        found[members], cosines[members] = index.nearest(index.vectors(rows[members]), TOP, outside)
-    found[(first[:, None] <= found) & (found < stop[:, None])] = -1
+    def find(self, rows: Ints) -> Neighbourhood:
+        """A row's own document is left out."""
+        parts = [self._nearest(part) for part in np.array_split(rows, len(rows) * len(self._rows) // _CELLS + 1)]
+        found, cosines = map(np.concatenate, zip(*parts, strict=True))
+        queries, ranks = np.nonzero(found >= 0)
+        similarities = np.full(found.shape, -1, np.float32)
+        similarities[queries, ranks] = self._similarity(rows[queries], found[queries, ranks], cosines[queries, ranks])
+        order = best_places(similarities, TOP)
+        found, similarities = (np.take_along_axis(values, order, axis=1) for values in (found, similarities))
+        codes = self._examples.codes[self._examples.rows.searchsorted(found)]
+        return Neighbourhood(found, codes, np.maximum(similarities, 0))
 
-    queries, ranks = np.nonzero(found >= 0)
-    meaning = np.clip((cosines[queries, ranks] - usual) / (1 - usual), 0, 1)
-    similarities = np.full(found.shape, -1, np.float32)
-    similarities[queries, ranks] = _similarity(index, rows[queries], found[queries, ranks], meaning)
-    order = np.argsort(-similarities, axis=1, kind="stable")
-    found, similarities = (np.take_along_axis(values, order, axis=1) for values in (found, similarities))
-    return Neighbourhood(
-        found, examples.codes[examples.rows.searchsorted(found)], np.maximum(similarities, 0)
-    )
+    def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
+        queries = self._index.vectors(rows)
+        candidates, cosines = self._rows, queries @ self._vectors.T
+        if len(self._rows) < len(self._examples.rows):
+            twins = self._unscanned_twins(rows)
+            candidates = np.concatenate([candidates, twins])
+            cosines = np.hstack([cosines, queries @ self._index.vectors(twins).T])
+        first, stop = self._index.document_bounds(rows)
+        inside = np.flatnonzero((first.min() <= candidates) & (candidates < stop.max()))
+        own = (first[:, None] <= candidates[inside]) & (candidates[inside] < stop[:, None])
+        cosines[:, inside] = np.where(own, -np.inf, cosines[:, inside])
+        places = best_places(cosines, min(TOP, len(self._rows)))
+        best = np.take_along_axis(cosines, places, axis=1)
+        return np.where(np.isinf(best), -1, candidates[places]), best
 
+    def _unscanned_twins(self, rows: Ints) -> Ints:
+        twins = self._index.rows_with(np.unique(self._index.digests(rows)))
+        twins = np.setdiff1d(twins[self._examples.among(twins)[1]], self._rows, assume_unique=True)
+        few: Ints = twins[turns(self._index.digests(twins), twins) < TOP]
+        return few
 
-def _similarity(index: SentenceIndex, rows: Ints, others: Ints, meaning: Floats) -> Floats:
-    ours, theirs = index.wording(rows), index.wording(others)
-    shared = np.diff(ours.multiply(theirs).tocsr().indptr)
-    wording = shared / np.sqrt(np.maximum(np.diff(ours.indptr) * np.diff(theirs.indptr).astype(float), 1))
-    return np.where(index.digests(rows) == index.digests(others), 1, (meaning + wording) / 2).astype(
-        np.float32
-    )
+    def _similarity(self, rows: Ints, others: Ints, cosines: Floats) -> Floats:
+        meaning = np.clip((cosines - self._usual) / (1 - self._usual), 0, 1)
+        ours, theirs = self._index.wording(rows), self._index.wording(others)
+        shared = np.diff(ours.multiply(theirs).tocsr().indptr)
+        wording = shared / np.sqrt(np.maximum(np.diff(ours.indptr) * np.diff(theirs.indptr).astype(float), 1))
+        identical = self._index.digests(rows) == self._index.digests(others)
+        return np.where(identical, 1, np.minimum((meaning + wording) / 2, 0.999)).astype(np.float32)

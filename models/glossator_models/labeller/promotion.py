@@ -19,9 +19,7 @@ RESAMPLES = 100
 MAX_NEW_ROWS = 20_000
 
 
-def judge(
-    index: SentenceIndex, examples: Examples, guesses: Ints, incumbent: Labeller | None
-) -> tuple[bool, str]:
+def judge(index: SentenceIndex, examples: Examples, guesses: Ints, incumbent: Labeller | None) -> tuple[bool, str]:
     """`guesses` are the new labeller's, held out. Returns whether it is worse, and why."""
     if incumbent is None:
         return False, "It is the first model."
@@ -59,7 +57,7 @@ def _incumbent_guesses(index: SentenceIndex, examples: Examples, incumbent: Labe
     for keys in batches(index, unseen):
         rows = rows_of(index, keys)
         best = (incumbent.probabilities(index, rows) * favour).argmax(axis=1)
-        _, ours, theirs = np.intersect1d(examples.rows, rows, assume_unique=True, return_indices=True)
+        ours, theirs = examples.among(rows)
         guesses[ours] = comparison.translation[best[theirs]]
         if (budget := budget - len(rows)) <= 0:
             break

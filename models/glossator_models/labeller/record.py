@@ -42,9 +42,7 @@ class Record:
         translation = self._translation(self.codes[entries[known]], examples.codes[known], examples.names)
         # One more entry, so that UNLABELLED translates to itself.
         translate = np.append(translation, UNLABELLED)
-        taught, guesses = (
-            translate[np.where(known, old[entries], UNLABELLED)] for old in (self.codes, self.guesses)
-        )
+        taught, guesses = (translate[np.where(known, old[entries], UNLABELLED)] for old in (self.codes, self.guesses))
         return Comparison(translation, taught, guesses)
 
     def _translation(self, before: Ints, now: Ints, names: Sequence[str]) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glossator_models.index import SentenceIndex
-from glossator_models.labeller.examples import Examples, Floats, Ints
+from glossator_models.labeller.examples import Examples, Floats, Ints, turns
 
 FOLDS = 5
 # A run's time and memory follow these two limits, however many labels there are.
@@ -29,7 +29,7 @@ class Sample:
     by_document: bool
 
     @classmethod
-    def draw(cls, index: SentenceIndex, examples: Examples, turn: int = 0) -> "Sample":
+    def draw(cls, index: SentenceIndex, examples: Examples) -> "Sample":
         """`folds` has one entry per row, `weights` one per example."""
         rows = _rows(index, examples)
         examples = examples.select(np.isin(examples.rows, rows))
@@ -51,11 +51,9 @@ def _rows(index: SentenceIndex, examples: Examples) -> Ints:
     room = min(1, USUAL_CLASSES / len(np.unique(examples.codes)))
     luck = np.random.default_rng(0).permutation(len(starts))
     # Each label queues its examples, in the pieces' random order. A piece's turn is its earliest in any queue.
-    order = np.lexsort((luck[pieces], examples.codes))
-    queued = examples.codes[order]
-    turns = np.full(len(starts), len(order))
-    np.minimum.at(turns, pieces[order], np.arange(len(order)) - queued.searchsorted(queued))
-    ranked = np.lexsort((luck, turns))
+    earliest = np.full(len(starts), len(pieces))
+    np.minimum.at(earliest, pieces, turns(examples.codes, luck[pieces]))
+    ranked = np.lexsort((luck, earliest))
     ranked = ranked[np.cumsum(np.bincount(pieces)[ranked]) <= max(MAX_EXAMPLES * room, PIECE)]
     whole = np.cumsum((stops - starts)[ranked]) <= max(MAX_ROWS * room, PIECE)
     # Scattered labels would bring whole documents with them. Past the limit they come alone.
@@ -68,9 +66,7 @@ def _weights(index: SentenceIndex, examples: Examples) -> Floats:
     first, stop = index.document_bounds(examples.rows)
     in_document = examples.rows.searchsorted(stop) - examples.rows.searchsorted(first)
     scattered = 4 * in_document < stop - first
-    _, texts, copies = np.unique(
-        index.digests(examples.rows[scattered]), return_inverse=True, return_counts=True
-    )
+    _, texts, copies = np.unique(index.digests(examples.rows[scattered]), return_inverse=True, return_counts=True)
     weights = np.ones(len(first), np.float32)
     weights[scattered] = 1 / copies[texts]
     return weights

@@ -8,9 +8,9 @@ import numpy as np
 
 from glossator_models.errors import InputError
 from glossator_models.index import SentenceIndex
-from glossator_models.labeller.examples import Examples, Floats, Ints, rows_of
+from glossator_models.labeller.examples import Examples, Floats, Ints, Mask, rows_of
 from glossator_models.labeller.model import Labeller
-from glossator_models.labeller.neighbours import Neighbourhood, find_neighbours, usual_cosine
+from glossator_models.labeller.neighbours import Neighbourhood, NeighbourSearch
 from glossator_models.labeller.record import Comparison
 from glossator_models.labels import UNLABELLED, Labels
 from glossator_models.similar import Neighbour
@@ -54,9 +54,7 @@ class Suggester:
         precision: float = DEFAULT_PRECISION,
     ) -> None:
         if not 0 <= precision <= 1:
-            raise InputError(
-                f"The precision target is {precision}. Give a share between 0 and 1, such as 0.8."
-            )
+            raise InputError(f"The precision target is {precision}. Give a share between 0 and 1, such as 0.8.")
         self._index = index
         self._labels = labels
         # After a change of encoder the neighbours serve alone until the next training run.
@@ -90,12 +88,8 @@ class Suggester:
         return Examples.from_labels(self._index, self._labels)
 
     @cached_property
-    def _in_use(self) -> Ints:
+    def _in_use(self) -> Mask:
         return np.bincount(self._examples.codes, minlength=self._examples.blank + 1)[:-1] > 0
-
-    @cached_property
-    def _usual_cosine(self) -> float:
-        return usual_cosine(self._index)
 
     @cached_property
     def _comparison(self) -> Comparison:
@@ -105,19 +99,22 @@ class Suggester:
         return self._labeller.record.compare(self._index, self._examples)
 
     @cached_property
-    def _voters(self) -> list[tuple[Examples, Floats]]:
+    def _voters(self) -> list[tuple[NeighbourSearch, Floats]]:
         """The examples that the model was taught, then the newer ones, with the power for each label's votes."""
         taught = self._comparison.taught == self._examples.codes
         counts = np.bincount(self._examples.codes[taught], minlength=self._examples.blank + 1)
         known = counts / (counts + HALF_KNOWN)
         return [
-            (self._examples.select(chosen), UNTRAINED_POWER + known * (power - UNTRAINED_POWER))
+            (
+                NeighbourSearch(self._index, self._examples.select(chosen)),
+                UNTRAINED_POWER + known * (power - UNTRAINED_POWER),
+            )
             for chosen, power in ((taught, TRAINED_POWER), (~taught, NEW_EXAMPLE_POWER))
             if chosen.any()
         ]
 
     def _suggest(self, rows: Ints) -> tuple[list[Suggestion], Floats]:
-        found = [find_neighbours(self._index, rows, voters, self._usual_cosine) for voters, _ in self._voters]
+        found = [voters.find(rows) for voters, _ in self._voters]
         closest = np.max([near.similarities[:, 0] for near in found], axis=0)
         probabilities, favour = self._model(rows, closest)
         # The newest labels vote last, so that a correction beats what was learned before it.
@@ -127,9 +124,7 @@ class Suggester:
         scores = probabilities[np.arange(len(rows)), best]
         sentences = [
             Suggestion(self._labels.names[code], score, score >= self._threshold, neighbours)
-            for code, score, neighbours in zip(
-                best.tolist(), scores.tolist(), _behind(found, best), strict=True
-            )
+            for code, score, neighbours in zip(best.tolist(), scores.tolist(), _behind(found, best), strict=True)
         ]
         return sentences, np.maximum(scores, probabilities[:, -1])
 
@@ -144,10 +139,7 @@ class Suggester:
             return np.tile(chance, (len(rows), 1)), favour
         translation = self._comparison.translation
         probabilities = labeller.probabilities(self._index, rows) @ (translation[:, None] == np.arange(size))
-        codes = translation[labeller.codes]
-        favour[codes[codes != UNLABELLED]] = (labeller.classifier.favour / labeller.classifier.favour[0])[
-            codes != UNLABELLED
-        ]
+        favour[translation[labeller.codes]] = labeller.classifier.favour / labeller.classifier.favour[0]
         trust = np.minimum((closest + 1e-6) / (labeller.reach + 1e-6), 1)[:, None] ** 2
         return trust * probabilities + (1 - trust) * chance, favour
 

@@ -11,7 +11,7 @@ from glossator_models.labeller.assessment import Evaluation, Figures, measure
 from glossator_models.labeller.examples import Examples, Floats, Ints, Mask, rows_of
 from glossator_models.labeller.fitting import Fit, fit_classifier
 from glossator_models.labeller.model import Labeller
-from glossator_models.labeller.neighbours import find_neighbours, usual_cosine
+from glossator_models.labeller.neighbours import NeighbourSearch
 from glossator_models.labeller.promotion import judge
 from glossator_models.labeller.record import Record
 from glossator_models.labeller.sampling import Sample
@@ -41,9 +41,7 @@ def train_labeller(
     """Raises `InputError` if no live sentence has a label."""
     examples = Examples.from_labels(index, labels)
     if not (examples.codes != examples.blank).any():
-        raise InputError(
-            "No sentence has a label yet. Label at least one, so that there is something to learn."
-        )
+        raise InputError("No sentence has a label yet. Label at least one, so that there is something to learn.")
     sample = Sample.draw(index, examples)
     fit = fit_classifier(index, sample, progress)
     guesses = np.full(len(examples.rows), UNLABELLED)
@@ -58,9 +56,7 @@ def train_labeller(
         precisions=_precisions(sample, fit),
         reach=_reach(index, sample),
     )
-    return Training(
-        labeller, _evaluate(index, labels, sample, fit), *judge(index, examples, guesses, incumbent)
-    )
+    return Training(labeller, _evaluate(index, labels, sample, fit), *judge(index, examples, guesses, incumbent))
 
 
 def _evaluate(index: SentenceIndex, labels: Labels, sample: Sample, fit: Fit) -> Evaluation:
@@ -101,12 +97,9 @@ def _reach(index: SentenceIndex, sample: Sample) -> float:
     if not sample.by_document:
         return 0.0
     folds = sample.folds[sample.places]
-    usual = usual_cosine(index)
     closest = []
     for fold in np.unique(folds).tolist():
         unseen: Ints = sample.examples.rows[folds == fold]
         probes = unseen[:: len(unseen) // REACH_PROBES + 1]
-        closest.append(
-            find_neighbours(index, probes, sample.examples.select(folds != fold), usual).similarities[:, 0]
-        )
+        closest.append(NeighbourSearch(index, sample.examples.select(folds != fold)).find(probes).similarities[:, 0])
     return float(np.quantile(np.concatenate(closest), 0.02))
