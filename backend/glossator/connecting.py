@@ -1,6 +1,7 @@
 """Setting up a Label Studio project so that it works: config, backend, webhook and model version."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from glossator.options import ProjectOptions
@@ -25,16 +26,21 @@ def connect(
     config: str | None = None,
     title: str = "Glossator",
     options: Mapping[str, Any] | None = None,
+    backend: bool = True,
 ) -> Project:
-    """Connect the project `number`, or a new one. Safe to repeat; a failure leaves no new project behind."""
+    """Connect the project `number`, or a new one. Safe to repeat; a failure leaves no new project behind.
+
+    Without `backend`, only events are sent to us, for a project whose own backend forwards to ours.
+    """
     ProjectOptions().changed(options or {})
+    wire = partial(_wire, service, studio, backend_url=backend_url.rstrip("/"), options=options or {}, backend=backend)
     if number is not None:
-        return _wire(service, studio, _existing(studio, number, config), backend_url.rstrip("/"), options or {})
+        return wire(_existing(studio, number, config))
     if config is None:
         raise InputError("Give --labels for a new project, or --project for one that exists.")
     record = studio.create_project(title, config)
     try:
-        return _wire(service, studio, record, backend_url.rstrip("/"), options or {})
+        return wire(record)
     except GlossatorError:
         studio.delete_project(record.id)
         with service.store.writing(record_project(service.store, record).id) as (session, project):
@@ -63,32 +69,33 @@ def _existing(studio: Studio, number: int, config: str | None) -> ProjectRecord:
 
 
 def _wire(
-    service: Service, studio: Studio, record: ProjectRecord, backend_url: str, options: Mapping[str, Any]
+    service: Service, studio: Studio, record: ProjectRecord, backend_url: str, options: Mapping[str, Any], backend: bool
 ) -> Project:
     known = record_project(service.store, record)
     if known.layout.kind is Kind.REVIEW:
         raise InputError(f"{known.name} holds review tasks. Connect the project that they are for.")
-    backends = studio.backends(record.id)
+    backends = studio.backends(record.id) if backend else []
     ours = next((one for one in backends if one.url == backend_url), None) or our_backend(service, known, backends)
     if backends and backends[0] != ours:
         raise InputError(
             f"Project {record.id} already has the backend {backends[0].title!r}, and Label Studio asks only the "
-            "first. Remove it under Settings > Model, or have it forward to Glossator."
+            "first. Remove it under Settings > Model, or have it forward to Glossator and give --no-backend."
         )
     title = (ours and ours.title) or DEFAULT_VERSION
     set_options(service.store, known.id, options)
-    login = (service.settings.username, service.settings.password)
     try:
-        ensure_webhook(service, studio, record.id, backend_url, moved_from=ours.url if ours else None)
-        studio.save_backend(ours.id if ours else None, record.id, backend_url, title, login)
+        ensure_webhook(service, studio, record.id, backend_url, moved_from=known.backend_url)
+        if backend:
+            login = (service.settings.username, service.settings.password)
+            studio.save_backend(ours.id if ours else None, record.id, backend_url, title, login)
+            # Predictions imported before connecting would otherwise keep the stream from asking us.
+            record = studio.update_project(record.id, model_version=title, show_collab_predictions=True)
     except StudioError as error:
         raise _explain(error, backend_url) from error
     with service.store.writing(known.id) as (session, project):
         project.backend_url, project.model_version, project.gone = backend_url, title, False
         owe(session, project.id, "sync")
-    # Predictions imported before connecting would otherwise keep the stream from asking us.
-    updated = studio.update_project(record.id, model_version=title, show_collab_predictions=True)
-    return record_project(service.store, updated)
+    return record_project(service.store, record)
 
 
 def _explain(error: StudioError, backend_url: str) -> GlossatorError:

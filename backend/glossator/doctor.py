@@ -10,7 +10,7 @@ from glossator.service import Service
 from glossator.status import project_status, service_problems
 from glossator.store.projects import record_project
 from glossator.store.tables import Project
-from glossator.studio.client import Backend, Studio
+from glossator.studio.client import Studio
 from glossator.studio.transport import StudioError
 from glossator.wiring import ADDRESS_SWITCHES, our_backend, our_webhook
 
@@ -101,6 +101,10 @@ def _wiring(service: Service, studio: Studio, known: Project) -> Iterator[Findin
     reconnect = f"Run `glossator connect --project {project.number}`."
     backends = studio.backends(project.number)
     backend = our_backend(service, project, backends)
+    if backend is None and backends and project.backend_url:
+        yield Finding(None, f"Label Studio asks the backend {backends[0].title!r}, which has to forward to Glossator.")
+        yield _events(service, studio, project, project.backend_url, reconnect.replace("`.", " --no-backend`."))
+        return
     if backend is None:
         yield Finding(False, f"Glossator is not among its backends. {reconnect} If that gives 403: {ADDRESS_SWITCHES}")
         return
@@ -113,11 +117,11 @@ def _wiring(service: Service, studio: Studio, known: Project) -> Iterator[Findin
     if record.model_version != backend.title:
         chosen = record.model_version or "nothing"
         yield Finding(False, f"It pre-labels from {chosen!r}, so the label stream never asks Glossator. {reconnect}")
-    yield _events(service, studio, project, backend, reconnect)
+    yield _events(service, studio, project, backend.url, reconnect)
 
 
-def _events(service: Service, studio: Studio, project: Project, backend: Backend, reconnect: str) -> Finding:
-    hook = our_webhook(studio, project.number, backend.url)
+def _events(service: Service, studio: Studio, project: Project, backend_url: str, reconnect: str) -> Finding:
+    hook = our_webhook(studio, project.number, backend_url)
     if hook is None:
         return Finding(
             False,

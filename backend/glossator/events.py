@@ -3,10 +3,10 @@
 import time
 
 from glossator.service import Service
+from glossator.store.changes import ask_for_training
 from glossator.store.jobs import owe
 from glossator.store.projects import record_project
 from glossator.store.tasks import delete_annotations, delete_tasks, record_tasks
-from glossator.studio.layout import Kind
 from glossator.studio.messages import Event
 
 
@@ -19,5 +19,4 @@ def record_event(service: Service, event: Event) -> None:
         delete_tasks(session, project, event.deleted_tasks)
         if event.train:
             owe(session, project.id, "sync")
-            training = "retrain" if project.layout.kind is Kind.REVISION else "learn"
-            owe(session, project.id, training, delay=1, asked=True)
+            ask_for_training(session, project)

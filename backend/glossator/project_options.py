@@ -32,7 +32,11 @@ def project_options(function: Function) -> Function:
         click.option("--precision", type=share, help="The share of suggestions that should be right. Default: 0.8."),
         click.option("--blind-share", type=share, help="The share of documents served without suggestions."),
         click.option("--double-share", type=share, help="The share of those that two annotators label."),
-        click.option("--pages-url", help="Glossator's address in people's browsers, if not the backend URL."),
+        click.option(
+            "--pages-url",
+            envvar="GLOSSATOR_PAGES_URL",
+            help="Glossator's address in people's browsers, if not the backend URL.",
+        ),
     ]
     for option in reversed(options):
         function = option(function)

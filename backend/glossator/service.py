@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from glossator.settings import Settings
 from glossator.store.database import Store, UnknownProjectError
-from glossator.store.projects import find_project
+from glossator.store.projects import all_projects, find_project
 from glossator.store.tables import Project
 from glossator.studio.client import Studio
 from glossator_models.errors import GlossatorError
@@ -51,6 +51,11 @@ class Service:
         """By the id that people know, which is Label Studio's."""
         with self.store.session() as session:
             return find_project(session, number)
+
+    def projects(self) -> list[Project]:
+        """All that Label Studio still has, review projects included."""
+        with self.store.session() as session:
+            return [project for project in all_projects(session) if not project.gone]
 
     def folder(self, project: Project) -> Path:
         """Holds everything derived from the project's text."""

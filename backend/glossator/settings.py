@@ -14,6 +14,8 @@ from filelock import FileLock
 from glossator_models.errors import InputError
 
 DEFAULT_PORT = 9090
+SECRETS_FILE = "secrets.json"
+ACCESS_FILE = "label-studio.json"
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Settings:
         data_dir = data_dir.expanduser().resolve()
         try:
             data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            generated = keep_secrets(data_dir / "secrets.json", "password", "secret_key")
+            generated = keep_secrets(data_dir / SECRETS_FILE, "password", "secret_key")
         except OSError as error:
             raise InputError(f"Cannot use {data_dir} as the data folder: {error.strerror}.") from error
         interval = environ.get("GLOSSATOR_SYNC_SECONDS") or "60"
@@ -69,7 +71,7 @@ class Settings:
 
     @property
     def _access_file(self) -> Path:
-        return self.data_dir / "label-studio.json"
+        return self.data_dir / ACCESS_FILE
 
     def studio_access(self) -> StudioAccess | None:
         """The environment's Label Studio, else the one that `connect` saved, even after this process began."""

@@ -27,6 +27,8 @@ from glossator.studio.templates import TEMPLATES
     show_default=True,
     help="Where Label Studio reaches `glossator serve`.",
 )
+@click.option("--no-backend", is_flag=True, help="Add only the webhook: the project's own backend forwards to us.")
+@click.option("--if-none", is_flag=True, help="Do nothing if a project is connected already; for start-up scripts.")
 @project_options
 @data_dir_option
 def command(
@@ -37,6 +39,8 @@ def command(
     template: str | None,
     title: str,
     backend_url: str,
+    no_backend: bool,
+    if_none: bool,
     data_dir: Path,
     **options: Any,
 ) -> None:
@@ -52,6 +56,9 @@ def command(
     names = [name for listed in labels for name in re.split("[,，]", listed) if name.strip()]
     config = make_config(template, names) if names or template else None
     service = Service.open(data_dir)
+    if if_none and any(project.backend_url for project in service.projects()):
+        click.echo("A project is connected already.")
+        return
     saved = service.settings.studio_access()
     url = (url or (saved.url if saved else click.prompt("Label Studio's URL"))).rstrip("/")
     token = token or (saved.token if saved and saved.url == url else click.prompt("Token", hide_input=True))
@@ -60,6 +67,13 @@ def command(
     studio.me()
     service.settings.save_studio_access(access)
     project = connect(
-        service, studio, backend_url=backend_url, number=number, config=config, title=title, options=options
+        service,
+        studio,
+        backend_url=backend_url,
+        number=number,
+        config=config,
+        title=title,
+        options=options,
+        backend=not no_backend,
     )
     click.echo(f"Connected project {project.number}, {project.name}: {url}/projects/{project.number}")

@@ -18,11 +18,9 @@ def command(number: int | None, backend_url: str | None, data_dir: Path) -> None
     """Test both directions between Glossator and Label Studio, and name the fix for each fault."""
     from glossator.doctor import examine
     from glossator.service import Service
-    from glossator.store.projects import all_projects
 
     service = Service.open(data_dir)
-    with service.store.session() as session:
-        connected = [project for project in all_projects(session) if not project.parent_id and not project.gone]
+    connected = [project for project in service.projects() if not project.parent_id]
     projects = connected if number is None else [service.find_project(number)]
     known = next((project.backend_url for project in projects if project.backend_url), None)
     failed = False

@@ -14,12 +14,10 @@ from glossator.console import data_dir_option, progress_bars
 def command(number: int | None, dry_run: bool, data_dir: Path) -> None:
     """Reconcile with Label Studio in both directions, and say what changed."""
     from glossator.service import Service
-    from glossator.store.projects import all_projects
     from glossator.syncing import sync_project
 
     service = Service.open(data_dir)
-    with service.store.session() as session:
-        connected = [project for project in all_projects(session) if not project.gone]
+    connected = service.projects()
     for project in connected if number is None and connected else [service.find_project(number)]:
         with progress_bars() as progress:
             tally = sync_project(service, project, dry_run=dry_run, progress=progress)

@@ -18,8 +18,9 @@ from glossator.jobs.kinds import Lane
     type=click.Choice([lane.value for lane in Lane]),
     help="Serve only this lane; may be repeated. Default: all, each in a process of its own.",
 )
+@click.option("--check", is_flag=True, help="Only test that Redis and the store answer; for health checks.")
 @data_dir_option
-def command(lanes: tuple[str, ...], data_dir: Path) -> None:
+def command(lanes: tuple[str, ...], check: bool, data_dir: Path) -> None:
     """Run jobs from RQ. Needs REDIS_URL, and the server's data folder and database."""
     from glossator.jobs.children import ChildProcesses
     from glossator.jobs.queues import RedisQueues
@@ -28,7 +29,10 @@ def command(lanes: tuple[str, ...], data_dir: Path) -> None:
     settings = Service.open(data_dir).settings
     if not settings.redis_url:
         raise click.UsageError("Set REDIS_URL. Without Redis, `glossator serve` runs the jobs itself.")
-    RedisQueues(settings.redis_url).close()
+    with closing(RedisQueues(settings.redis_url)) as queues:
+        if check:
+            queues.wake(Lane.STUDIO, 0)
+            return
     stop_on_terminate()
     with suppress(KeyboardInterrupt), closing(ChildProcesses(settings.data_dir, on_rq=True)) as children:
         while True:

@@ -12,7 +12,6 @@ from glossator.service import Service
 from glossator.store.changes import INDEX_PARTS
 from glossator.store.facts import QUEUE_PROBLEM, set_fact
 from glossator.store.jobs import owe, runnable_kinds
-from glossator.store.projects import all_projects
 from glossator.studio.layout import Kind
 from glossator_models.errors import GlossatorError
 
@@ -55,9 +54,7 @@ def _workers(service: Service) -> Workers:
 
 def _owe_checks(service: Service) -> None:
     """Events were missed while the server was down, and this release may split sentences differently."""
-    with service.store.session() as session:
-        projects = all_projects(session)
-    for known in projects:
+    for known in service.projects():
         with service.store.writing(known.id) as (session, project):
             owe(session, project.id, "sync")
             for part in range(INDEX_PARTS if project.layout.kind is Kind.SENTENCES else 0):

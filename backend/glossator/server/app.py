@@ -11,6 +11,7 @@ from glossator.pages.site import create_pages
 from glossator.server import protocol
 from glossator.server.context import service
 from glossator.server.errors import describe_error
+from glossator.server.metrics import add_metrics
 from glossator.service import Service
 from glossator.store.facts import REFUSED_EVENT, get_fact, set_fact
 
@@ -19,6 +20,7 @@ def create_app(glossator: Service) -> Flask:
     app = Flask("glossator", static_folder=None)
     app.extensions["glossator"] = glossator
     app.config.update(MAX_CONTENT_LENGTH=REQUEST_BYTES, SECRET_KEY=glossator.settings.secret_key)
+    add_metrics(app, glossator)
     app.before_request(_require_credentials)
     app.register_error_handler(Exception, _explain)
     app.register_blueprint(protocol.blueprint)

@@ -10,7 +10,6 @@ from glossator.jobs.dispatcher import dispatching
 from glossator.limits import REQUEST_BYTES
 from glossator.server.app import create_app
 from glossator.service import Service
-from glossator.store.projects import all_projects
 from glossator.studio.layout import Kind
 from glossator_models.errors import GlossatorError, InputError
 
@@ -45,8 +44,6 @@ def _warm_up(service: Service) -> None:
     from glossator_models.similar import prepare_search
 
     with suppress(GlossatorError):
-        with service.store.session() as session:
-            projects = all_projects(session)
-        for project in projects:
-            if project.layout.kind is Kind.SENTENCES and not project.gone:
+        for project in service.projects():
+            if project.layout.kind is Kind.SENTENCES:
                 prepare_search(current_corpus(service, project.id).index)

@@ -32,6 +32,11 @@ def labels_changed(session: Session, project: Project, task_ids: Collection[int]
             owe(session, project.id, "collect")
 
 
+def ask_for_training(session: Session, project: Project) -> None:
+    """Train soon, however little has changed."""
+    owe(session, project.id, "retrain" if project.layout.kind is Kind.REVISION else "learn", delay=1, asked=True)
+
+
 def texts_changed(session: Session, project: Project, task_ids: Collection[int]) -> None:
     """Call, under the project's lock, after tasks were added, edited or deleted."""
     labels_changed(session, project, task_ids)

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from sqlalchemy import Engine, create_engine, event, make_url, update
+from sqlalchemy import Connection, Engine, create_engine, event, make_url, update
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
-from glossator.store import visit_tables  # noqa: F401
-from glossator.store import review_tables  # noqa: F401
+from glossator.store import (
+    review_tables,  # noqa: F401
+    visit_tables,  # noqa: F401
+)
 from glossator.store.tables import Base, Project
 from glossator_models.errors import GlossatorError, InputError
 
@@ -83,3 +85,20 @@ class Store:
             if project is None:
                 raise UnknownProjectError("The project has been removed from Glossator.")
             yield session, project
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For reading many tables as they were at one moment, while others write."""
+        with _explained(), self.engine.connect() as connection:
+            sqlite = self.engine.dialect.name == "sqlite"
+            connection.exec_driver_sql("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
+    def erase_deleted(self) -> None:
+        """SQLite zeroes deleted rows, but its log holds their text until this. PostgreSQL has its own vacuum."""
+        if self.engine.dialect.name == "sqlite":
+            with _explained(), self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.engine.dispose()

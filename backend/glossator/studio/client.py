@@ -180,6 +180,12 @@ class Studio(Transport):
         }
         self.call(*(("PATCH", f"/api/ml/{backend}") if backend else ("POST", "/api/ml/")), body)
 
+    def delete_backend(self, backend: int) -> None:
+        self.call("DELETE", f"/api/ml/{backend}")
+
+    def delete_webhook(self, webhook: int) -> None:
+        self.call("DELETE", f"/api/webhooks/{webhook}/")
+
     def webhooks(self, project: int) -> list[Webhook]:
         return [
             Webhook(
