@@ -1,21 +1,47 @@
 <View className="revision">
+  <!-- Tasks have "facts" and "draft". Glossator fills the other controls by name; only "revised" is needed. -->
   <Style>
     .revision .columns { display: grid; grid-template-columns: 2fr 3fr; gap: 24px; align-items: start; }
-    .revision .columns > * { min-width: 0; }
-    .revision .facts { position: sticky; top: 0; max-height: 78vh; overflow-y: auto; padding-right: 8px; }
-    .revision h4 { margin: 12px 0 4px !important; font-size: 15px; }
-    .revision h6 { margin: 0 0 4px !important; font-size: 13px; font-weight: normal; opacity: 0.75; }
+    .revision .facts { position: sticky; top: 0; max-height: 78vh; overflow-y: auto; }
+    .revision h3 { margin: 8px 0 4px !important; font-size: 16px; line-height: 24px; }
+    .revision .line { display: flex; flex-wrap: wrap; gap: 0 8px; align-items: baseline; }
+    .revision .lsf-labels { margin: 0; }
+    .revision .lsf-label, .revision .marking h3 { font-size: 13px; font-weight: normal; }
     .revision .legend { pointer-events: none; }
     .revision .legend .lsf-label__hotkey { display: none; }
-    .revision .row { display: flex; flex-wrap: wrap; gap: 0 16px; align-items: baseline; }
-    .revision [data-testid="htx-textbox-view"] { width: 100%; }
-    .revision .panel form, .revision .panel button, .revision [aria-label="Delete Region"] { display: none; }
-    .revision .panel:not(:has([data-testid="textarea-region"])) { display: none; }
-    .revision .proposal [data-testid="htx-textbox-content"] { font-size: 17px; font-weight: 600; }
+    .revision .lsf-richtext__container { line-height: 1.6; }
+    .revision [data-label*='Gap after']::after, .revision [data-label*='Gap before']::before {
+      content: '+' !important; display: inline !important; position: static !important; margin: 0 2px;
+      padding: 0 6px; border-radius: 4px; background: #e8890c; color: white; vertical-align: baseline !important;
+      font: bold 15px sans-serif !important;
+    }
+    /* The editor lets a reply add highlights but not remove them, so a mark's reply hides the first ones. */
+    .revision:has([data-label*='your mark']) :is([data-label*='Gap'], [data-label*='the proposal']) {
+      background: none !important;
+    }
+    .revision:has([data-label*='your mark']) [data-label*='Gap']::after,
+    .revision:has([data-label*='your mark']) [data-label*='Gap']::before { display: none !important; }
+    .revision [data-testid='textarea-regions'] { margin-bottom: 6px !important; }
+    .revision .panel form, .revision [aria-label='Delete Region'] { display: none; }
+    .revision .panel:not(:has(p:not(:empty))) { display: none; }
+    .revision .proposal [data-testid='htx-textbox-content'] { background: #f59f0026; border-color: #e8890c; }
+    .revision .proposal p { font-size: 17px; line-height: 1.5; font-weight: 600; }
+    .revision .grounds [data-testid='htx-textbox-content'] { background: #2f9e4418; border-color: transparent; }
+    .revision .lsf-choices { margin: 10px 0 0; }
     /* A new mark rewrites the revised text, so marking and editing are never open together. */
-    .revision:has(input[name="Edit"]:checked) .marking { display: none; }
-    .revision:not(:has(input[name="Edit"]:checked)) .revised button { display: none; }
-    .revision:has(input[name="Nothing is missing"]:checked) .revised { display: none; }
+    .revision:has([name='Edit']:checked) .marking { visibility: hidden; }
+    .revision:has([name='Edit']:checked) .draft { pointer-events: none; user-select: none; }
+    .revision:not(:has([name='Edit']:checked)) .revised button { display: none; }
+    .revision:has([name='Nothing is missing']:checked) .revised { display: none; }
+    /* The pencil button covers the whole text, so that a click anywhere starts editing. */
+    .revision .revised [data-testid='htx-textbox-view'] { position: relative; }
+    .revision .revised [data-testid='htx-textbox-actions'] { display: contents; }
+    .revision .revised [aria-label='Edit Region'] {
+      position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: text;
+    }
+    .revision .revised [data-testid='htx-textbox-view']:focus-within { outline: 2px solid #1c7ed6; }
+    .revision .revised h3::after { content: ' (choose Edit to change it)'; font-size: 13px; font-weight: normal; }
+    .revision:has([name='Edit']:checked) .revised h3::after { content: ' (click in it and type)'; }
   </Style>
   <View className="columns">
     <View className="facts">
@@ -30,27 +56,28 @@
     </View>
     <View>
       <Header value="Draft"/>
-      <View className="row">
-        <View className="legend">
-          <Labels name="notes" toName="draft">
-            <Label value="Gap after this" background="#f59f00"/>
-            <Label value="Gap before this" background="#f59f00"/>
-            <Label value="Not in the facts" background="#e03131"/>
-          </Labels>
-        </View>
-        <View className="marking">
-          <Labels name="mark" toName="draft" smartOnly="true">
-            <Label value="Before this" background="#1c7ed6" hotkey="b"/>
-            <Label value="After this" background="#1c7ed6" hotkey="m"/>
-          </Labels>
-        </View>
+      <View className="legend">
+        <Labels name="notes" toName="draft">
+          <Label value="Gap after this" background="#f59f00"/>
+          <Label value="Gap before this" background="#f59f00"/>
+          <Label value="Not in the facts" background="#e03131"/>
+        </Labels>
       </View>
-      <Text name="draft" value="$draft"/>
+      <View className="draft">
+        <Text name="draft" value="$draft"/>
+      </View>
+      <View className="line marking">
+        <Header value="Ask for a sentence elsewhere:"/>
+        <Labels name="mark" toName="draft" smartOnly="true">
+          <Label value="Before this" background="#1c7ed6" hotkey="b"/>
+          <Label value="After this" background="#1c7ed6" hotkey="m"/>
+        </Labels>
+      </View>
       <View className="panel proposal">
         <Header value="Proposed sentence"/>
         <TextArea name="proposal" toName="draft" smart="false" maxSubmissions="1"/>
       </View>
-      <View className="panel">
+      <View className="panel grounds">
         <TextArea name="grounds" toName="draft" smart="false" maxSubmissions="1"/>
       </View>
       <Choices name="decision" toName="draft" choice="single-radio" showInline="true" required="true"

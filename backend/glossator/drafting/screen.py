@@ -8,7 +8,7 @@ from uuid import uuid4
 from glossator.records import Origin, Region
 from glossator_models.documents import Span
 from glossator_models.revision.insertion import insert_sentence
-from glossator_models.revision.reviser import Revision
+from glossator_models.revision.reviser import Alternative, Revision
 from glossator_models.revision.words import HAN
 from glossator_models.sentences import split_sentences
 
@@ -61,17 +61,20 @@ def marked_position(draft: str, marked: Sequence[Region]) -> int | None:
 def _proposal(facts: str, draft: str, revision: Revision, label: str) -> Iterator[Region]:
     for span in revision.support:
         yield _highlight("support", label, facts, span)
-    others = [f"{other.sentence}\n{_quotes(facts, other.support)}".strip() for other in revision.alternatives]
+    others = [f"{other.sentence}\n{_grounds(facts, other)}".strip() for other in revision.alternatives]
     yield _fill("proposal", revision.sentence)
-    yield _fill("grounds", _quotes(facts, revision.support))
+    yield _fill("grounds", _grounds(facts, revision))
     yield _fill("alternatives", *others or [""])
     yield _fill("revised", insert_sentence(draft, revision.sentence, revision.position))
     yield _fill("decision", Decision.ACCEPT)
 
 
-def _quotes(facts: str, support: Sequence[Span]) -> str:
+def _grounds(facts: str, proposal: Revision | Alternative) -> str:
     """Highlights may be pages down, so the supporting sentences are quoted too."""
-    return "\n".join(f"Facts: “{' '.join(facts[start:end].split())}”" for start, end in support)
+    quotes = [" ".join(facts[start:end].split()) for start, end in proposal.support]
+    if quotes == [proposal.sentence]:
+        return "Word for word in the facts."
+    return "\n".join(f"Facts: “{quote}”" for quote in quotes)
 
 
 def _gap(draft: str, position: int) -> Region:

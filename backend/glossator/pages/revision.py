@@ -1,5 +1,6 @@
 """The clerk's page: bringing one case in, and taking its revised text away."""
 
+import re
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -36,7 +37,8 @@ def page() -> str:
     own = (
         select(Task.number, Task.title, Annotation.updated_at)
         .join(Annotation, Annotation.task_id == Task.id)
-        .filter_by(project_id=project.id, author=visitor().user, skipped=False, deleted_at=None)
+        .where(Annotation.project_id == project.id, Annotation.author == visitor().user)
+        .where(~Annotation.skipped, Annotation.deleted_at.is_(None))
         .order_by(Annotation.updated_at.desc(), Annotation.number.desc())
     )
     with service().store.session() as session:
@@ -99,10 +101,8 @@ def download(task: int, kind: str) -> Response:
         content = submission.revised.encode()
     else:
         content = tracked_word(changes(draft, submission.revised), author, submission.at)
-    name = "".join(character if character.isalnum() or character in "-()" else " " for character in title)
-    return send_file(
-        BytesIO(content), as_attachment=True, download_name=f"{' '.join(name.split())[:80]} revised.{kind}"
-    )
+    name = re.sub(r"[^\w()-]+", " ", title).strip()[:80]
+    return send_file(BytesIO(content), as_attachment=True, download_name=f"{name} revised.{kind}")
 
 
 def _text(value: object) -> str:

@@ -48,3 +48,12 @@ def test_each_authors_latest_submission_counts(clerk, cases):
 def test_the_drafts_line_endings_survive_the_browser(clerk, cases):
     clerk.submit(clerk.bring(LOAN.facts, "Held.\r\nSo ordered."), "Held. It is due.\nSo ordered.")
     assert cases()[0].submissions[0].revised == "Held. It is due.\r\nSo ordered."
+
+
+def test_a_proposal_accepted_as_it_stands_becomes_a_pair(clerk, cases):
+    task = clerk.bring(LOAN.facts, LOAN.draft)
+    value = {"start": 0, "end": 3, "labels": ["Before this"]}
+    result = clerk.predict(task, marked=[{"from_name": "mark", "type": "labels", "value": value}])[0]["result"]
+    clerk.annotate(task, result)
+    (proposal,) = [item["value"]["text"][0] for item in result if item["from_name"] == "proposal"]
+    assert sentences(cases) == [[(proposal, 0)]]
