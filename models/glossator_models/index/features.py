@@ -1,6 +1,6 @@
 """Vectors and wording for a new segment, copied from existing segments where they have the sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -9,39 +9,51 @@ from glossator_models.documents import Vectors
 from glossator_models.encoders import Encoder
 from glossator_models.errors import InputError
 from glossator_models.index.segment import Segment
-from glossator_models.index.texts import digests
+from glossator_models.index.texts import Rows, digests
 from glossator_models.progress import Progress
 from glossator_models.wording import wording_matrix
 
-_SLICE = 4096
+_ENCODED = 512
+_COPIED = 4096
 
 
 def gather_features(
     texts: Sequence[str], *, known: Sequence[Segment], encoder: Encoder | None, progress: Progress
 ) -> tuple[Vectors, csr_array]:
     """`encoder` is asked only for the texts that no segment of `known` has."""
-    if not texts:
-        return np.empty((0, 0), np.float32), wording_matrix([])
+    vectors = np.empty((0, 0), np.float32)
+    places: list[Rows] = []
+    wording = []
+    for chosen, their_vectors, their_wording in _pieces(texts, known, encoder, progress):
+        if not places:
+            vectors = np.empty((len(texts), their_vectors.shape[1]), np.float32)
+        vectors[chosen] = their_vectors
+        places.append(chosen)
+        wording.append(their_wording)
+    if not places:
+        return vectors, wording_matrix([])
+    return vectors, vstack(wording, format="csr")[np.argsort(np.concatenate(places))]
+
+
+def _pieces(
+    texts: Sequence[str], known: Sequence[Segment], encoder: Encoder | None, progress: Progress
+) -> Iterator[tuple[Rows, Vectors, csr_array]]:
     wanted = digests(texts)
     missing = np.arange(len(texts))
-    places, vectors, wording = [], [], []
     for segment in known:
         entries = segment.texts.find(wanted[missing])
-        if (found := entries >= 0).any():
-            places.append(missing[found])
-            vectors.append(segment.vectors(entries[found]))
-            wording.append(segment.wording(entries[found]))
-            missing = missing[~found]
-    for start in range(0, len(missing), _SLICE):
+        found = np.flatnonzero(entries >= 0)
+        for start in range(0, len(found), _COPIED):
+            piece = found[start : start + _COPIED]
+            yield missing[piece], segment.vectors(entries[piece]), segment.wording(entries[piece])
+        missing = missing[entries < 0]
+    for start in range(0, len(missing), _ENCODED):
         assert encoder is not None
         progress("Indexing", start, len(missing))
-        places.append(missing[start : start + _SLICE])
-        batch = [texts[place] for place in places[-1].tolist()]
-        vectors.append(_encode(encoder, batch))
-        wording.append(wording_matrix(batch))
+        piece = missing[start : start + _ENCODED]
+        batch = [texts[place] for place in piece.tolist()]
+        yield piece, _encode(encoder, batch), wording_matrix(batch)
         progress("Indexing", start + len(batch), len(missing))
-    order = np.argsort(np.concatenate(places))
-    return np.concatenate(vectors)[order], vstack(wording, format="csr")[order]
 
 
 def _encode(encoder: Encoder, texts: Sequence[str]) -> Vectors:

@@ -57,6 +57,4 @@ class Forest:
 
     def near(self, vector: Vectors, count: int, visits: int) -> Rows:
         """The `count` nearest among about `visits` entries, taken from the leaves nearest to `vector`."""
-        return np.array(
-            self._annoy.get_nns_by_vector((vector @ self._basis).tolist(), count, visits), np.int64
-        )
+        return np.array(self._annoy.get_nns_by_vector((vector @ self._basis).tolist(), count, visits), np.int64)

@@ -1,4 +1,4 @@
-"""The rows of one segment whose vectors are nearest to a query's: by Annoy, or a scan where it is cheaper."""
+"""The rows of one segment whose vectors are nearest to a query's."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,21 +7,15 @@ from glossator_models.documents import Vectors
 from glossator_models.index.segment import Segment
 from glossator_models.index.texts import Mask, Rows
 
-THOROUGH = 0.15
-"""Annoy's visits as a share of the segment's entries. `scripts/search_benchmark.py` measures the recall."""
-
-_SPARE = 8
-"""Candidates taken from Annoy for each row wanted, because it ranks by shortened vectors."""
-
-_QUERIES_PER_READ = 16
-"""A scan reads each vector once for all its queries. Multiplying by this many costs as much as the read."""
+_VISITS = 0.05
+"""How many entries Annoy looks at, as a share of the segment's."""
 
 _SCAN_CELLS = 16_000_000
-_SCAN_ROWS = 1024
+_SCAN_ROWS = 512
 
 
 def best_places(scores: NDArray[np.floating], top: int) -> Rows:
-    """Along the last axis, the places of the `top` highest scores, best first and ties in order of place."""
+    """Along the last axis, the places of the `top` highest scores, best first."""
     width = scores.shape[-1]
     if 0 < top < width:
         places = np.sort(np.argpartition(scores, width - top, axis=-1)[..., width - top :], axis=-1)
@@ -30,45 +24,30 @@ def best_places(scores: NDArray[np.floating], top: int) -> Rows:
     return np.argsort(-scores, axis=-1, kind="stable")[..., :top]
 
 
-def nearest_in(
-    segment: Segment, vectors: Vectors, top: int, allowed: Mask, effort: float
-) -> tuple[Rows, Vectors]:
-    """For each vector, `top` allowed rows and their cosines. Where there are fewer, the cosine is -inf."""
-    rows = np.zeros((len(vectors), top), np.int64)
-    cosines = np.full((len(vectors), top), -np.inf, np.float32)
+def scan(segment: Segment, vectors: Vectors, rows: Rows, top: int) -> tuple[Rows, Vectors]:
+    """For each vector, the nearest `top` of `rows` (or all of them), and their cosines."""
+    entries = segment.entries[rows]
+    found = np.empty((len(vectors), min(top, len(rows))), np.int64)
+    best = np.empty(found.shape, np.float32)
+    step = max(1, _SCAN_CELLS // max(len(rows), 1))
+    for first in range(0, len(vectors), step):
+        queries = slice(first, first + step)
+        cosines = np.empty((len(vectors[queries]), len(rows)), np.float32)
+        # A block at a time, so that the widened vectors stay in the processor's cache.
+        for start in range(0, len(rows), _SCAN_ROWS):
+            block = slice(start, start + _SCAN_ROWS)
+            cosines[:, block] = vectors[queries] @ segment.vectors(entries[block]).T
+        places = best_places(cosines, top)
+        found[queries], best[queries] = rows[places], np.take_along_axis(cosines, places, 1)
+    return found, best
+
+
+def likely_rows(segment: Segment, vector: Vectors, top: int, allowed: Mask) -> Rows:
+    """The allowed rows worth scanning for the `top` nearest: what Annoy finds, unless scanning all is cheaper."""
     count = int(np.count_nonzero(allowed))
-    if not count:
-        return rows, cosines
-    wanted = top * _SPARE * segment.size // count
-    visits = max(int(effort * len(segment.texts)), 2 * wanted)
-    pending = list(range(len(vectors)))
-    scan_cost = count * (1 + len(vectors) / _QUERIES_PER_READ)
-    if segment.forest and effort < 1 and len(vectors) * (visits + wanted) < scan_cost:
-        pending = []
-        for query, vector in enumerate(vectors):
-            entries = segment.forest.near(vector, wanted, visits)
-            candidates = segment.rows_of(entries)
-            candidates = candidates[allowed[candidates]]
-            # A filter can bar a whole neighbourhood, as "unlabelled only" does once it has been labelled.
-            if len(np.unique(segment.entries[candidates])) < top * _SPARE // 4:
-                pending.append(query)
-            else:
-                rows[query], cosines[query] = _scan(segment, vector[None], candidates, top)
-    if pending:
-        candidates = np.flatnonzero(allowed)
-        step = max(1, _SCAN_CELLS // count)
-        for start in range(0, len(pending), step):
-            queries = pending[start : start + step]
-            found = _scan(segment, vectors[queries], candidates, top)
-            rows[queries, :count], cosines[queries, :count] = found
-    return rows, cosines
-
-
-def _scan(segment: Segment, vectors: Vectors, rows: Rows, top: int) -> tuple[Rows, Vectors]:
-    cosines = np.empty((len(vectors), len(rows)), np.float32)
-    # A block at a time, so that the widened vectors stay in the processor's cache.
-    for start in range(0, len(rows), _SCAN_ROWS):
-        block = slice(start, start + _SCAN_ROWS)
-        cosines[:, block] = vectors @ segment.vectors(segment.entries[rows[block]]).T
-    places = best_places(cosines, top)
-    return rows[places], np.take_along_axis(cosines, places, 1)
+    visits = int(_VISITS * len(segment.texts))
+    if segment.forest is None or count <= visits:
+        return np.flatnonzero(allowed)
+    rows = segment.rows_of(segment.forest.near(vector, top * segment.size // count, visits))
+    found: Rows = rows[allowed[rows]]
+    return found

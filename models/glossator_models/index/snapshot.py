@@ -19,7 +19,7 @@ from glossator_models.encoders import Encoder
 from glossator_models.errors import InputError
 from glossator_models.index.features import gather_features
 from glossator_models.index.layout import Layout
-from glossator_models.index.nearest import THOROUGH, best_places, nearest_in
+from glossator_models.index.nearest import best_places, likely_rows, scan
 from glossator_models.index.segment import Segment
 from glossator_models.index.texts import Mask, Rows, boundaries
 from glossator_models.progress import Progress, no_progress
@@ -157,7 +157,9 @@ class SentenceIndex:
         blocks = [segment.wording(segment.entries[local]) for segment, _, local in groups]
         if len(blocks) <= 1:
             return blocks[0] if blocks else wording_matrix([])
-        return vstack(blocks, format="csr")[np.argsort(np.concatenate([places for _, places, _ in groups]))]
+        stacked = vstack(blocks, format="csr")
+        places = np.concatenate([places for _, places, _ in groups])
+        return stacked if (np.diff(places) > 0).all() else stacked[np.argsort(places)]
 
     def digests(self, rows: RowsLike) -> NDArray[np.uint64]:
         """A number per row, equal for rows with identical text, and the same in every snapshot."""
@@ -179,23 +181,32 @@ class SentenceIndex:
         rows = np.concatenate(found)
         return rows[self.live[rows]]
 
-    def nearest(
-        self, vectors: Vectors, top: int, allowed: Mask | None = None, *, effort: float = THOROUGH
-    ) -> tuple[Rows, Vectors]:
+    def nearest(self, vectors: Vectors, top: int, allowed: Mask | None = None) -> tuple[Rows, Vectors]:
         """For each vector, the `top` live rows of highest cosine, best first, and the cosines. -1 pads both.
 
-        A lower `effort` is quicker and finds fewer of the distant neighbours; at 1 every row is scanned.
+        This is an exact scan, which beats Annoy for a batch of vectors or where few rows are allowed.
         """
+        return self._best(np.asarray(vectors, np.float32), top, allowed, lambda _, mask: np.flatnonzero(mask))
+
+    def roughly_nearest(self, vector: Vectors, top: int, allowed: Mask | None = None) -> Rows:
+        """Up to `top` live rows near one vector, by Annoy. It finds the close ones, and misses distant ones."""
+        rows = self._best(vector[None], top, allowed, lambda segment, mask: likely_rows(segment, vector, top, mask))[0][
+            0
+        ]
+        found: Rows = rows[rows >= 0]
+        return found
+
+    def _best(
+        self, vectors: Vectors, top: int, allowed: Mask | None, choose: Callable[[Segment, Mask], Rows]
+    ) -> tuple[Rows, Vectors]:
         usable = self.live if allowed is None else self.live & allowed
-        vectors = np.asarray(vectors, np.float32)
-        rows = np.zeros((len(vectors), top), np.int64)
-        cosines = np.full((len(vectors), top), -np.inf, np.float32)
+        rows = np.full((len(vectors), top), -1)
+        cosines = np.full((len(vectors), top), -2, np.float32)
         for segment, first in zip(self.segments, self.first_rows, strict=False):
-            more, their = nearest_in(segment, vectors, top, usable[first : first + segment.size], effort)
+            more, their = scan(segment, vectors, choose(segment, usable[first : first + segment.size]), top)
             rows, cosines = np.hstack([rows, more + first]), np.hstack([cosines, their])
         places = best_places(cosines, top)
-        rows, cosines = np.take_along_axis(rows, places, 1), np.take_along_axis(cosines, places, 1)
-        return np.where(np.isinf(cosines), -1, rows), np.clip(cosines, -1, 1)
+        return np.take_along_axis(rows, places, 1), np.take_along_axis(cosines, places, 1).clip(-1, 1)
 
     def derived(self, derive: Callable[["SentenceIndex", T | None], T]) -> T:
         """`derive(self, earlier)`, computed once. `earlier` is what it last gave before `refreshed`."""

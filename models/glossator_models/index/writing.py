@@ -73,9 +73,7 @@ def compact(folder: Path, progress: Progress = no_progress) -> None:
 def _merge(folder: Path, before: Layout, due: Sequence[Segment]) -> None:
     sources = [segment for segment in before.segments if segment in due]
     documents = [
-        segment.document(number)
-        for segment in sources
-        for number in np.flatnonzero(before.kept(segment)).tolist()
+        segment.document(number) for segment in sources for number in np.flatnonzero(before.kept(segment)).tolist()
     ]
     features = partial(gather_features, known=sources, encoder=None, progress=no_progress)
     with _written(folder, documents, features) as merged, locked(folder):

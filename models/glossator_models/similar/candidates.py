@@ -1,8 +1,10 @@
-"""The first stage of a search in a large index: a thousand or so rows that are worth scoring exactly.
+"""The first stage of a search in a large index: some hundreds of rows that are worth scoring exactly.
 
-Annoy finds the sentences closest in meaning. It cannot know about surroundings, position or labels, so a scan of
-the short profiles finds the rows that those favour.
+Annoy finds the sentences closest in meaning. It cannot know of wording, surroundings, position or labels, so
+a scan of the short profiles, with the rare words that a profile is too short for, finds the rows they favour.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,13 +15,17 @@ from glossator_models.index.phrases import fold
 from glossator_models.index.segment import FOREST_ROWS
 from glossator_models.index.texts import Mask, Rows, copy_numbers
 from glossator_models.similar.profiles import Profiles
-from glossator_models.similar.scoring import Sentences, Weights, add_place_and_label, weighted_profiles
+from glossator_models.similar.scoring import Sentences, Weights, add_place_and_label
 
-_BY_PROFILE = 800
+_BY_PROFILE = 600
 _BY_MEANING = 60
-_EFFORT = 0.02
-_RARE = 0.04
+
+_RARE_WORDING = 0.01
+_RARE_PHRASE = 0.04
 """A phrase that occurs more often than this per sentence is not searched for, but checked in the best rows."""
+
+_SLOPE = 1 / 6
+"""The first stage is linear, so it follows the curve of `Weights.rewording` with a line of this slope."""
 
 
 class Phrase:
@@ -31,18 +37,18 @@ class Phrase:
         self._unchecked = bool(self._folded)
 
     def narrow(self, allowed: Mask) -> None:
-        """Take out of `allowed` the rows known to lack the phrase. That is all of them, unless it is common."""
+        """Take the rows that lack the phrase out of `allowed`. If it is common, `holds` has to do that."""
         if not self._unchecked:
             return
-        if np.count_nonzero(allowed) <= max(FOREST_ROWS, _RARE * self._index.size):
+        if np.count_nonzero(allowed) <= FOREST_ROWS:
             allowed[allowed] = self.holds(np.flatnonzero(allowed))
             self._unchecked = False
             return
         for segment, first in zip(self._index.segments, self._index.first_rows, strict=False):
-            entries = segment.phrases.search(self._folded, int(_RARE * segment.size))
+            entries = segment.phrases.search(self._folded, int(_RARE_PHRASE * segment.size))
             if entries is not None:
                 found = np.zeros(segment.size, bool)
-                found[segment.rows_of(np.unique(entries))] = True
+                found[segment.rows_of(entries[np.diff(entries, prepend=-1) > 0])] = True
                 allowed[first : first + segment.size] &= found
 
     def holds(self, rows: Rows) -> Mask:
@@ -53,54 +59,44 @@ class Phrase:
         return found
 
 
-def estimates(
-    index: SentenceIndex, queries: Sentences, rows: Rows | None, beliefs: Vectors | None, weights: Weights
-) -> Vectors:
-    """Queries by `rows` (None for all), their similarity as far as the profiles show it."""
+def estimates(index: SentenceIndex, queries: Sentences, beliefs: Vectors | None, weights: Weights) -> Vectors:
+    """Queries by all rows, their rough similarity."""
     profiles = Profiles.of(index)
-    weighted = weighted_profiles(queries, weights)
-    if rows is None:
-        total = np.hstack([weighted @ profiles.segments[segment.name].T for segment in index.segments])
-    else:
-        total = np.hstack([weighted @ profiles.take(index, block).T for block in _blocks(rows)])
-    chosen = slice(None) if rows is None else rows
-    add_place_and_label(
-        total, queries, profiles.positions[chosen], None if beliefs is None else beliefs[chosen], weights
-    )
+    lift = _SLOPE * weights.rewording
+    linear = replace(weights, meaning=weights.meaning + lift, wording=weights.wording + lift)
+    total = profiles.products(index, queries.profiles * linear.by_column())
+    add_place_and_label(total, queries, profiles.positions, beliefs, weights)
+    for estimate, columns in zip(total, np.split(queries.wording.indices, queries.wording.indptr[1:-1]), strict=True):
+        counts = sum(segment.postings.counts(columns) for segment in index.segments)
+        rare = columns[counts <= _RARE_WORDING * index.size]
+        for segment, first in zip(index.segments, index.first_rows, strict=False):
+            rows = segment.postings.rows(rare)
+            # Twice, because sentences that share rare words also share meaning that no profile has room for.
+            shares = 2 * linear.wording / np.sqrt(segment.wording_lengths[rows] * np.float32(len(columns)))
+            np.add.at(estimate[first:], rows, shares)
     return total
 
 
 def shortlist(
-    index: SentenceIndex,
-    estimated: Vectors,
-    vector: Vectors,
-    digest: np.uint64,
-    allowed: Mask,
-    phrase: Phrase,
-    top: int,
-    copies: int,
+    index: SentenceIndex, query: Sentences, estimated: Vectors, allowed: Mask, phrase: Phrase, top: int, copies: int
 ) -> Rows:
-    """Candidates for one query, in order, with enough to fill a list that has `copies` of a text at most."""
-    estimated = np.where(allowed, estimated, -np.inf)
-    close = index.nearest(vector[None], _BY_MEANING + top, allowed, effort=_EFFORT)[0][0]
+    """Candidates for one query, in order: enough to fill a list that has at most `copies` of any text."""
+
+    def sift(rows: Rows) -> Rows:
+        rows = rows[phrase.holds(rows)]
+        return rows[copy_numbers(index.digests(rows)) < copies]
+
+    close = index.roughly_nearest(query.vectors[0], _BY_MEANING + top, allowed)
     # Whichever copies of a close text were found, its best placed copies are the ones that count.
-    same = index.rows_with(np.unique(np.append(index.digests(close[close >= 0]), digest)))
+    same = index.rows_with(np.unique(np.append(index.digests(close), query.digests)))
     same = same[allowed[same]]
-    same = _sift(index, same[best_places(estimated[same], len(same))], phrase, max(copies, top))
-    wanted = _BY_PROFILE + 4 * top
-    available = int(np.count_nonzero(allowed))
+    elsewhere = index.document_bounds(same)[0] != query.documents[0]
+    same = sift(same[np.lexsort([-estimated[same], ~elsewhere])])
+
+    rows = np.flatnonzero(allowed)
+    estimated = estimated[rows]
+    wanted = _BY_PROFILE + 2 * top
     depth = 2 * wanted
-    while True:
-        found = _sift(index, best_places(estimated, min(depth, available)), phrase, copies)
-        if len(found) >= wanted // 2 or depth >= available:
-            return np.union1d(found[:wanted], same)
+    while len(found := sift(rows[best_places(estimated, depth)])) < wanted // 3 + top and depth < len(rows):
         depth *= 4
-
-
-def _sift(index: SentenceIndex, rows: Rows, phrase: Phrase, copies: int) -> Rows:
-    rows = rows[copy_numbers(index.digests(rows)) < copies]
-    return rows[phrase.holds(rows)]
-
-
-def _blocks(rows: Rows) -> list[Rows]:
-    return np.array_split(rows, 1 + len(rows) // 2048)
+    return np.union1d(found[:wanted], same)

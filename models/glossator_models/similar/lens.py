@@ -1,7 +1,7 @@
 """What a corpus teaches about itself, with no labels.
 
-Sentences on one topic share a document. Sentences with one role (a citation, a rule, a piece of evidence) share
-the kind of company they keep, and their place. So the directions of meaning and wording that predict a
+Sentences on one topic share a document. Sentences with one role (a citation, a rule, a piece of evidence)
+share the kind of company they keep, and their place. So the directions of meaning and wording that predict a
 sentence's neighbours and position, once each document's own mean is taken away, describe its role.
 """
 
@@ -16,11 +16,14 @@ from glossator_models.index import SentenceIndex
 from glossator_models.index.texts import Rows
 from glossator_models.wording import WORDING_COLUMNS
 
-MEANING = slice(0, 64)
-WORDING = slice(64, 128)
-ROLE = slice(128, 144)
-SECTION = slice(144, 156)
+MEANING = slice(0, 32)
+WORDING = slice(32, 64)
+ROLE = slice(64, 80)
+SECTION = slice(80, 92)
 WIDTH = SECTION.stop
+
+_FEATURES = 64
+"""Directions of meaning, and of wording, among which roles are sought. A description keeps the first few."""
 
 _SAMPLE_BLOCKS = 48
 _BLOCK_ROWS = 256
@@ -34,7 +37,7 @@ _PRIOR_ROWS = 10
 class Lens:
     """Linear maps from a sentence's vector and wording to its short description, `WIDTH` numbers.
 
-    `vocabulary` gives each column of a wording matrix its row of `wording_basis`; row 0, for rare ones, is zero.
+    `vocabulary` gives each column of a wording matrix its row of `wording_basis`, or 0 if it is rare.
     """
 
     centre: Vectors
@@ -51,7 +54,7 @@ class Lens:
         vectors, wording = index.vectors(rows), index.wording(rows)
         centre = vectors.sum(axis=0) / (len(rows) + _PRIOR_ROWS)
         meaning = unit(vectors - centre)
-        meaning_basis = _main_directions(meaning.T @ meaning, MEANING)[0]
+        meaning_basis = _main_directions(meaning.T @ meaning, _FEATURES)[0]
         vocabulary = _vocabulary(wording)
         words = _known_words(wording, vocabulary)
         wording_basis = _wording_basis(words)
@@ -61,12 +64,10 @@ class Lens:
         starts, stops = index.document_bounds(rows)
         position = positions(rows, starts, stops)
         both = np.hstack([meaning @ meaning_basis, style])
-        role_basis = _telling_directions(both, starts, position, (-1, 1), ROLE)
+        role_basis = _telling_directions(both, starts, position, (-1, 1), _width(ROLE))
         # Meaning would bring in the topic, which says nothing about the part of a document one is in.
-        section_basis = _telling_directions(style, starts, position, (), SECTION)
-        return cls(
-            centre, meaning_basis, vocabulary, wording_basis, wording_centre, role_basis, section_basis
-        )
+        section_basis = _telling_directions(style, starts, position, (), _width(SECTION))
+        return cls(centre, meaning_basis, vocabulary, wording_basis, wording_centre, role_basis, section_basis)
 
     def meaning(self, vectors: Vectors) -> Vectors:
         """Unit vectors without what all the corpus's sentences have in common."""
@@ -78,7 +79,8 @@ class Lens:
         words = _known_words(wording, self.vocabulary) @ self.wording_basis
         style = unit(words - self.wording_centre)
         role = unit(np.hstack([meaning, style]) @ self.role_basis)
-        return np.hstack([meaning, words, role, unit(style @ self.section_basis)])
+        section = unit(style @ self.section_basis)
+        return np.hstack([meaning[:, : _width(MEANING)], words[:, : _width(WORDING)], role, section])
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -105,9 +107,7 @@ def sum_around(values: Vectors, documents: Rows, weights: dict[int, float]) -> V
         if abs(offset) < len(values):
             here = slice(max(-offset, 0), len(values) - max(offset, 0))
             there = slice(max(offset, 0), len(values) - max(-offset, 0))
-            total[here] += (
-                values[there] * (np.float32(weight) * (documents[here] == documents[there]))[:, None]
-            )
+            total[here] += values[there] * (np.float32(weight) * (documents[here] == documents[there]))[:, None]
     return total
 
 
@@ -138,23 +138,22 @@ def _wording_basis(words: csr_array) -> Vectors:
     """The main directions of the wording, as in latent semantic analysis."""
     from sklearn.utils.extmath import randomized_svd
 
-    _, strengths, directions = randomized_svd(words, _width(WORDING), n_iter=2, random_state=0)
-    basis = np.zeros((words.shape[1], _width(WORDING)), np.float32)
+    _, strengths, directions = randomized_svd(words, _FEATURES, n_iter=2, random_state=0)
+    basis = np.zeros((words.shape[1], _FEATURES), np.float32)
     basis[:, : len(directions)] = directions.T * (strengths > 1e-3)
     return basis
 
 
-def _main_directions(covariance: NDArray[np.floating], columns: slice) -> tuple[Vectors, Vectors]:
-    """The leading eigenvectors and their eigenvalues, with zeros where there are fewer than `columns`."""
+def _main_directions(covariance: NDArray[np.floating], width: int) -> tuple[Vectors, Vectors]:
+    """The leading eigenvectors and their eigenvalues, with zeros where there are fewer than `width`."""
     values, vectors = np.linalg.eigh(covariance.astype(np.float64))
-    width = _width(columns)
     spare = max(0, width - len(values))
     values, vectors = np.pad(values, (spare, 0)).clip(0), np.pad(vectors, ((0, 0), (spare, 0)))
-    return vectors[:, -width:].astype(np.float32), values[-width:].astype(np.float32)
+    return vectors[:, ::-1][:, :width].astype(np.float32), values[::-1][:width].astype(np.float32)
 
 
 def _telling_directions(
-    features: Vectors, documents: Rows, position: Vectors, offsets: tuple[int, ...], columns: slice
+    features: Vectors, documents: Rows, position: Vectors, offsets: tuple[int, ...], width: int
 ) -> Vectors:
     """The directions that best predict a row's position, its surroundings, and the rows at `offsets`.
 
@@ -163,7 +162,7 @@ def _telling_directions(
     _, firsts, lengths = np.unique(documents, return_index=True, return_counts=True)
     means = np.add.reduceat(features, firsts) / (lengths + _PRIOR_ROWS)[:, None]
     centred = features - np.repeat(means.astype(np.float32), lengths, axis=0)
-    directions, variances = _main_directions(centred.T @ centred / len(centred), slice(0, centred.shape[1]))
+    directions, variances = _main_directions(centred.T @ centred / len(centred), centred.shape[1])
     whitening = directions / np.sqrt(variances + _RIDGE)
     white = centred @ whitening
     place = unit(np.exp(-(((position[:, None] - np.linspace(0, 1, 8, dtype=np.float32)) / 0.21) ** 2)))
@@ -172,7 +171,7 @@ def _telling_directions(
     targets.append(3 * (place - place.mean(axis=0)))
     links = np.hstack([white.T @ target for target in targets]) / len(white)
     # The variances decide where there are no neighbours to predict, as in documents of one sentence.
-    telling, strengths = _main_directions(links @ links.T + 0.1 * np.diag(variances), columns)
+    telling, strengths = _main_directions(links @ links.T + 0.1 * np.diag(variances), width)
     basis: Vectors = whitening @ telling * np.sqrt(strengths)
     return basis
 

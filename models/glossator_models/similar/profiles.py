@@ -13,7 +13,7 @@ from glossator_models.index.texts import Rows
 from glossator_models.similar.lens import SECTION, WIDTH, Lens, positions, sum_around
 
 _GROWTH = 1.5
-"""The lens is fitted again when the corpus has grown this much, so the cost per sentence added is constant."""
+"""The lens is fitted again when the corpus has grown this much, for a constant cost per sentence."""
 
 _WITNESSES = 16
 _BLOCK = 2048
@@ -44,7 +44,7 @@ class Basis:
 
 @dataclass(frozen=True)
 class Profiles:
-    """By segment name, each row's description by the lens, with `SECTION` averaged over the rows around it."""
+    """By segment name, each row's description by the lens, with `SECTION` averaged over its surroundings."""
 
     basis: Basis
     segments: Mapping[str, Vectors]
@@ -61,6 +61,10 @@ class Profiles:
             taken[places] = self.segments[segment.name][local]
         return taken
 
+    def products(self, index: SentenceIndex, queries: Vectors) -> Vectors:
+        """Queries by all rows."""
+        return np.hstack([queries @ self.segments[segment.name].T for segment in index.segments])
+
 
 def _derive(index: SentenceIndex, earlier: Profiles | None) -> Profiles:
     if earlier and earlier.basis.suits(index):
@@ -76,7 +80,8 @@ def _derive(index: SentenceIndex, earlier: Profiles | None) -> Profiles:
 
 
 def _profile(segment: Segment, lens: Lens) -> Vectors:
-    profile = np.empty((segment.size, WIDTH), np.float32)
+    # Column by column in memory, which nearly doubles the speed of a scan.
+    profile = np.empty((segment.size, WIDTH), np.float32, order="F")
     for start in range(0, segment.size, _BLOCK):
         entries = segment.entries[start : start + _BLOCK]
         profile[start : start + _BLOCK] = lens.describe(segment.vectors(entries), segment.wording(entries))

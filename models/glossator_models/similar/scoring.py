@@ -9,11 +9,11 @@ from scipy.sparse import csr_array
 from glossator_models.documents import EncodedDocument, Vectors
 from glossator_models.index import SentenceIndex
 from glossator_models.index.texts import Rows, digests
-from glossator_models.similar.lens import MEANING, ROLE, SECTION, WORDING, unit_wording
+from glossator_models.similar.lens import MEANING, ROLE, SECTION, WIDTH, WORDING, unit_wording
 from glossator_models.similar.profiles import Profiles
 
 _TRUSTED_ROWS = 2_000
-_BELOW_ONE = 0.9999
+_BELOW_ONE = 0.9998
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,23 @@ class Weights:
 
     meaning: float = 0.4
     wording: float = 0.7
-    rewording: float = 3.0
+    rewording: float = 6.0
     role: float = 0.8
-    section: float = 2.0
+    section: float = 2.2
     position: float = 0.5
-    label: float = 3.0
+    label: float = 3.5
+
+    def by_column(self) -> Vectors:
+        """The weight of each column of a profile."""
+        weights = np.empty(WIDTH, np.float32)
+        weights[MEANING], weights[WORDING] = self.meaning, self.wording
+        weights[ROLE], weights[SECTION] = self.role, self.section
+        return weights
 
     def learnt_from(self, rows: int) -> "Weights":
         """What a lens finds in a small corpus is mostly chance, so there the text itself decides."""
         trust = min(1, rows / _TRUSTED_ROWS)
-        return replace(
-            self, role=self.role * trust, section=self.section * trust, position=self.position * trust
-        )
+        return replace(self, role=self.role * trust, section=self.section * trust, position=self.position * trust)
 
 
 IN_A_DOCUMENT = Weights()
@@ -48,6 +53,7 @@ class Sentences:
     rows: Rows
     documents: Rows
     digests: NDArray[np.uint64]
+    vectors: Vectors
     meaning: Vectors
     wording: csr_array
     profiles: Vectors
@@ -57,11 +63,13 @@ class Sentences:
     @classmethod
     def from_rows(cls, index: SentenceIndex, rows: Rows) -> "Sentences":
         profiles = Profiles.of(index)
+        vectors = index.vectors(rows)
         return cls(
             rows,
             index.document_bounds(rows)[0],
             index.digests(rows),
-            profiles.basis.lens.meaning(index.vectors(rows)),
+            vectors,
+            profiles.basis.lens.meaning(vectors),
             unit_wording(index.wording(rows)),
             profiles.take(index, rows),
             profiles.positions[rows],
@@ -75,6 +83,7 @@ class Sentences:
             nowhere,
             nowhere,
             digests(text.document.sentences),
+            text.vectors,
             lens.meaning(text.vectors),
             unit_wording(text.wording),
             lens.describe(text.vectors, text.wording),
@@ -82,9 +91,7 @@ class Sentences:
         )
 
     def only(self, number: int) -> "Sentences":
-        columns = {
-            name: values[number : number + 1] for name, values in vars(self).items() if values is not None
-        }
+        columns = {name: values[number : number + 1] for name, values in vars(self).items() if values is not None}
         return replace(self, **columns)
 
     def believing(self, beliefs: Vectors | None) -> "Sentences":
@@ -92,14 +99,11 @@ class Sentences:
         return self if beliefs is None else replace(self, beliefs=beliefs[self.rows].astype(np.float32))
 
 
-def weighted_profiles(queries: Sentences, weights: Weights) -> Vectors:
-    """Each query's profile, scaled so that its product with another is their weighted similarity."""
-    scaled = queries.profiles.copy()
-    scaled[:, MEANING] *= weights.meaning
-    scaled[:, WORDING] *= weights.wording
-    scaled[:, ROLE] *= weights.role
-    scaled[:, SECTION] *= weights.section
-    return scaled
+def coordinates(index: SentenceIndex) -> Vectors:
+    """A point for each row, for plots and clusters. Their products are close to the rows' similarities."""
+    points = Profiles.of(index).take(index, np.arange(index.size))
+    points *= np.sqrt(IN_A_DOCUMENT.learnt_from(index.size).by_column())
+    return points
 
 
 def add_place_and_label(
@@ -116,11 +120,14 @@ def add_place_and_label(
 
 
 def merits(queries: Sentences, candidates: Sentences, weights: Weights) -> Vectors:
-    """Queries by candidates, the value to rank by. It is above 1 for identical sentences, and only for them."""
+    """Queries by candidates, the value to rank by.
+
+    It is above 1 for identical sentences, and only for them. Of those, the ones in other documents come first.
+    """
     meaning = queries.meaning @ candidates.meaning.T
     wording = _shared_wording(queries.wording, candidates.wording)
     learnt = slice(ROLE.start, SECTION.stop)
-    weighted = weighted_profiles(queries, weights)[:, learnt]
+    weighted = (queries.profiles * weights.by_column())[:, learnt]
     total: Vectors = weighted @ candidates.profiles[:, learnt].T
     add_place_and_label(total, queries, candidates.positions, candidates.beliefs, weights)
     total += weights.meaning * meaning
@@ -141,9 +148,20 @@ def merits(queries: Sentences, candidates: Sentences, weights: Weights) -> Vecto
     return total
 
 
+def scores(merit: Vectors) -> list[float]:
+    """Merits as people see them, from 0 to 1. The root spreads the many sentences that are not near copies."""
+    found: list[float] = np.sqrt(merit.astype(float).clip(0, 1)).round(4).tolist()
+    return found
+
+
 def _shared_wording(queries: csr_array, candidates: csr_array) -> Vectors:
     # Narrowed to the columns that the queries use, the queries can be dense, and the product is then quick.
-    used, narrowed = np.unique(queries.indices, return_inverse=True)
-    dense = csr_array((queries.data, narrowed, queries.indptr), shape=(queries.shape[0], len(used)))
-    shared: Vectors = (candidates[:, used] @ np.ascontiguousarray(dense.toarray().T)).T
+    used = np.unique(queries.indices)
+    places = np.zeros(queries.shape[1], np.int32)
+    places[used] = np.arange(1, len(used) + 1)
+    ours, theirs = (
+        csr_array((rows.data, places.take(rows.indices), rows.indptr), shape=(rows.shape[0], len(used) + 1))
+        for rows in (queries, candidates)
+    )
+    shared: Vectors = (theirs @ np.ascontiguousarray(ours.toarray().T)).T
     return shared
