@@ -5,6 +5,8 @@
     .revision .facts { position: sticky; top: 0; max-height: 78vh; overflow-y: auto; }
     .revision h3 { margin: 8px 0 4px !important; font-size: 16px; line-height: 24px; }
     .revision .line { display: flex; flex-wrap: wrap; gap: 0 8px; align-items: baseline; }
+    .revision .top { justify-content: space-between; }
+    .revision .top a { color: var(--color-primary-content, #3451b2); font-size: 13px; text-decoration: underline; }
     .revision .lsf-labels { margin: 0; }
     .revision .lsf-label, .revision .marking h3 { font-size: 13px; font-weight: normal; }
     .revision .legend { pointer-events: none; }
@@ -55,7 +57,12 @@
       <Text name="facts" value="$facts"/>
     </View>
     <View>
-      <Header value="Draft"/>
+      <View className="line top">
+        <Header value="Draft"/>
+        <HyperText name="glossator_link" value="link" inline="true" clickableLinks="true" selectionEnabled="false">
+          <a href="http://127.0.0.1:9090/" target="_blank">Download a revision, or bring a case ↗</a>
+        </HyperText>
+      </View>
       <View className="legend">
         <Labels name="notes" toName="draft">
           <Label value="Gap after this" background="#f59f00"/>

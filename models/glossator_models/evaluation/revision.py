@@ -90,7 +90,7 @@ class RevisionTable:
         return kept(folder_for(run, *test), "sentences", write)
 
     def _revise(self, system: str, pairs: Sequence[Pair], marked: bool, stage: str) -> list[Revision]:
-        reviser = {"untrained": Reviser.untrained, "default": lambda: self._trained}[system]()
+        reviser = Reviser.untrained() if system == "untrained" else self._trained
         revisions = []
         for pair in pairs:
             position = pair.position if marked else None
@@ -112,7 +112,7 @@ class RevisionTable:
     @cached_property
     def _scorer(self) -> BertScorer | None:
         language = detect_language(self.test[0].draft)
-        return self.encoders and BertScorer.for_language(language, self.encoders)
+        return BertScorer.for_language(language, self.encoders) if self.encoders else None
 
     def _scores(self, sentences: Sequence[str], test: Sequence[Pair]) -> Row:
         removed = [pair.sentence or "" for pair in test]

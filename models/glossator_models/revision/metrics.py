@@ -46,9 +46,7 @@ def bleu(candidates: Sequence[str], references: Sequence[str]) -> Bleu:
     """Corpus BLEU without smoothing, over the same words as `rouge`."""
     written, wanted = ([" ".join(words(text)) for text in texts] for texts in (candidates, references))
     scores = [
-        BLEU(tokenize="none", smooth_method="none", max_ngram_order=order)
-        .corpus_score(written, [wanted])
-        .score
+        BLEU(tokenize="none", smooth_method="none", max_ngram_order=order).corpus_score(written, [wanted]).score
         for order in (1, 2, 3, 4)
     ]
     return Bleu(scores[0], scores[1], fmean(scores))

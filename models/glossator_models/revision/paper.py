@@ -24,11 +24,7 @@ class Setting:
     short: bool
 
     def select(self, pairs: Sequence[Pair]) -> list[Pair]:
-        return [
-            pair
-            for pair in pairs
-            if pair.sentence and (not self.short or len(tokenize(pair.sentence)) < SHORT)
-        ]
+        return [pair for pair in pairs if pair.sentence and (not self.short or len(tokenize(pair.sentence)) < SHORT)]
 
 
 SSWP = Setting("SSwP", marked=True, short=True)
@@ -73,9 +69,7 @@ class PaperModel:
         sources = _sources(chosen, setting, preset)
         targets = [tokenize(pair.sentence or "") for pair in chosen]
         texts = [tokenize(text) for pair in pairs for text in (pair.facts, pair.draft, pair.sentence) if text]
-        return cls(
-            setting, train(sources, targets, preset, checkpoints, progress, texts=texts, vectors=vectors)
-        )
+        return cls(setting, train(sources, targets, preset, checkpoints, progress, texts=texts, vectors=vectors))
 
     def sentences(self, pairs: Sequence[Pair], progress: Progress = no_progress) -> list[str]:
         """The sentence that it writes for each pair's facts and draft."""

@@ -44,9 +44,7 @@ def beam_search(
         best, choices = (totals.view(-1, 1) + scores).view(len(active), -1).topk(2 * beam)
         kept: list[tuple[int, int, float]] = []
         still_active = []
-        for slot, (number, values, options) in enumerate(
-            zip(active, best.tolist(), choices.tolist(), strict=True)
-        ):
+        for slot, (number, values, options) in enumerate(zip(active, best.tolist(), choices.tolist(), strict=True)):
             going: list[tuple[int, int, float]] = []
             for total, option in zip(values, options, strict=True):
                 if total == -math.inf or len(going) == beam:
@@ -61,9 +59,7 @@ def beam_search(
                 kept += going + [(slot * beam, UNKNOWN, -math.inf)] * (beam - len(going))
         if not (active := still_active):
             break
-        rows, words, totals = (
-            torch.tensor(column, device=network.device) for column in zip(*kept, strict=True)
-        )
+        rows, words, totals = (torch.tensor(column, device=network.device) for column in zip(*kept, strict=True))
         written = torch.cat([written[rows], words.unsqueeze(1)], dim=1)
         state = state[0][:, rows], state[1][:, rows]
     return [sorted(found, key=lambda one: -one.per_word)[:beam] for found in finished]

@@ -56,8 +56,7 @@ class Seq2Seq:
             found = beam_search(self.network, ids, beam or self.preset.beam, self.preset)
             for number, hypotheses in zip(batch, found, strict=True):
                 candidates[number] = [
-                    Candidate(self.vocabulary.tokens(one.ids, read[number]), one.log_probability)
-                    for one in hypotheses
+                    Candidate(self.vocabulary.tokens(one.ids, read[number]), one.log_probability) for one in hypotheses
                 ]
             progress("Generating", start + len(batch), len(order))
         return candidates
@@ -76,9 +75,7 @@ class Seq2Seq:
 
     def save(self, folder: Path, extra: Mapping[str, Tensor] | None = None) -> None:
         """Replace the model in `folder`, atomically. Training keeps its own state in `extra`."""
-        with save_artefact(
-            folder, FORMAT, {"preset": asdict(self.preset), "words": self.vocabulary.words}
-        ) as part:
+        with save_artefact(folder, FORMAT, {"preset": asdict(self.preset), "words": self.vocabulary.words}) as part:
             (part / WEIGHTS).write_bytes(save({**self.network.state_dict(), **(extra or {})}))
 
     @classmethod
@@ -91,9 +88,7 @@ class Seq2Seq:
             model = cls(Preset(**metadata["preset"]), Vocabulary(metadata["words"]))
             try:
                 tensors = load((part / WEIGHTS).read_bytes())
-                model.network.load_state_dict(
-                    {name: tensors.pop(name) for name in model.network.state_dict()}
-                )
+                model.network.load_state_dict({name: tensors.pop(name) for name in model.network.state_dict()})
             except (SafetensorError, RuntimeError) as error:
                 raise ValueError("unusable weights") from error
             return model, tensors

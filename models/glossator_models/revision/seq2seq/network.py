@@ -91,15 +91,13 @@ class Network(nn.Module):
         outputs, state = self.decoder(self._embed(written), state)
         return outputs, state
 
-    def predict(
-        self, memories: Sequence[Memory], rows: list[int], outputs: Tensor, recent: Tensor
-    ) -> Prediction:
+    def predict(self, memories: Sequence[Memory], rows: list[int], outputs: Tensor, recent: Tensor) -> Prediction:
         """What follows each decoder output. `rows` says how many adjacent outputs belong to each memory."""
         contexts, attention, continued = [], [], []
         # tanh(x) = 2 sigmoid(2x) - 1; the softmax ignores the constant, and sigmoid is several times as fast.
         queries = (2 * self.query(outputs)).split(rows)
         pulls = self.continuation(outputs).split(rows) if self.copy else ()
-        for number, (memory, words) in enumerate(zip(memories, recent.split(rows), strict=True)):
+        for number, (memory, words) in enumerate(zip(memories, torch.split(recent, rows), strict=True)):
             activations = torch.add(queries[number].unsqueeze(1), memory.keys, alpha=2).sigmoid_()
             energies = activations @ (2 * self.energy)
             if self.copy:
@@ -133,7 +131,7 @@ class Network(nn.Module):
             [
                 (attention * (memory.ids == words.unsqueeze(1))).sum(dim=1)
                 for memory, attention, words in zip(
-                    memories, prediction.attention, wanted.split(rows), strict=True
+                    memories, prediction.attention, torch.split(wanted, rows), strict=True
                 )
             ]
         )

@@ -71,9 +71,7 @@ def train(
             optimiser.step()
             finished = step + 1 == len(batches)
             if path and (finished or time.monotonic() - saved_at >= CHECKPOINT_SECONDS):
-                model.save(
-                    path, {"steps": torch.tensor(step + 1), **({} if finished else _moments(optimiser))}
-                )
+                model.save(path, {"steps": torch.tensor(step + 1), **({} if finished else _moments(optimiser))})
                 saved_at = time.monotonic()
     progress(STAGE, len(batches), len(batches))
     network.eval().zero_grad()
@@ -118,9 +116,7 @@ def _untrained(
     if path:
         vectors = word_vectors.read_word_vectors(path, preset.embedding)
     else:
-        vectors = word_vectors.train_word_vectors(
-            texts or [*sources, *targets], preset.embedding, preset.seed
-        )
+        vectors = word_vectors.train_word_vectors(texts or [*sources, *targets], preset.embedding, preset.seed)
     vocabulary = Vocabulary.from_examples(sources, targets, preset.vocabulary, preset.min_examples)
     model = Seq2Seq(preset, vocabulary)
     found, rows = word_vectors.embedding_rows(vectors, vocabulary.words)
@@ -128,9 +124,7 @@ def _untrained(
     written = torch.tensor([n for target in targets for n in vocabulary.target(target, nothing, copy=False)])
     with torch.no_grad():
         embedding = model.network.embedding.weight
-        embedding[[RESERVED + n for n in found]] = (
-            torch.from_numpy(rows).to(embedding) * preset.embedding**0.5
-        )
+        embedding[[RESERVED + n for n in found]] = torch.from_numpy(rows).to(embedding) * preset.embedding**0.5
         embedding *= EMBEDDING_SPREAD
         # Starting from the words' frequencies saves the first epoch from learning only those.
         counts = written.bincount(minlength=len(vocabulary)) + 0.5
