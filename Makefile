@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 STUDIO := .venv-label-studio
+SDK := .venv-label-studio-ml
 # Set TORCH_INDEX to the address of PyTorch's CPU wheels to avoid the larger CUDA build that PyPI gives Linux.
 TORCH := torch==2.13.0
 LABEL_STUDIO := label-studio==1.23.2
@@ -10,7 +11,7 @@ LABEL_STUDIO := label-studio==1.23.2
 demo: install $(STUDIO)/installed
 	@exec $(BIN)/glossator demo --data-dir demo-data --label-studio $(STUDIO)/bin/label-studio $(ARGS)
 
-test: .venv/installed-dev $(STUDIO)/installed
+test: .venv/installed-dev $(STUDIO)/installed $(SDK)/installed
 	$(BIN)/pytest $(ARGS)
 
 install: .venv/installed
@@ -40,4 +41,10 @@ bench: .venv/installed-dev
 $(STUDIO)/installed:
 	$(PYTHON) -m venv $(STUDIO)
 	$(STUDIO)/bin/pip install --quiet $(LABEL_STUDIO)
+	@touch $@
+
+# For testing the forwarder. The SDK imports rq and redis without declaring them.
+$(SDK)/installed:
+	$(PYTHON) -m venv $(SDK)
+	$(SDK)/bin/pip install --quiet label-studio-ml==1.0.9 'rq==2.12.*' redis
 	@touch $@

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, func, select, update
 
 from glossator.service import Service
 from glossator.settings import ACCESS_FILE, SECRETS_FILE
-from glossator.store.changes import ask_for_training, labels_changed
+from glossator.store.changes import ask_for_training, labels_changed, owe_indexing
 from glossator.store.database import Store
 from glossator.store.projects import all_projects
 from glossator.store.tables import Base, Job, Version
@@ -78,6 +78,7 @@ def _owe_rebuilding(store: Store) -> None:
         session.execute(update(Job).where(Job.lease_until.is_not(None)).values(lease_until=0))
         for project in all_projects(session):
             labels_changed(session, project)
+            owe_indexing(session, project)
             if session.scalar(select(Version.number).filter_by(project_id=project.id).limit(1)):
                 ask_for_training(session, project)
 

@@ -9,10 +9,9 @@ from typing import Protocol
 
 from glossator.jobs.kinds import KINDS, Lane
 from glossator.service import Service
-from glossator.store.changes import INDEX_PARTS
+from glossator.store.changes import owe_indexing
 from glossator.store.facts import QUEUE_PROBLEM, set_fact
 from glossator.store.jobs import owe, runnable_kinds
-from glossator.studio.layout import Kind
 from glossator_models.errors import GlossatorError
 
 log = logging.getLogger(__name__)
@@ -57,8 +56,7 @@ def _owe_checks(service: Service) -> None:
     for known in service.projects():
         with service.store.writing(known.id) as (session, project):
             owe(session, project.id, "sync")
-            for part in range(INDEX_PARTS if project.layout.kind is Kind.SENTENCES else 0):
-                owe(session, project.id, "index", part=part)
+            owe_indexing(session, project)
 
 
 def _dispatch(service: Service, workers: Workers, stopped: threading.Event) -> None:

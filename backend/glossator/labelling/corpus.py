@@ -19,8 +19,7 @@ from glossator.labelling.sentences import document_key
 from glossator.labelling.served import Served, served_labeller
 from glossator.labelling.verdicts import verdicts
 from glossator.service import Service
-from glossator.store.changes import INDEX_PARTS
-from glossator.store.jobs import owe
+from glossator.store.changes import owe_indexing
 from glossator.store.tables import Annotation, BatchLabel, Project, Task
 from glossator.studio.layout import Kind
 from glossator_models.documents import Span
@@ -34,7 +33,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A task with text. `codes` has its sentences' labels, once it has marks and is indexed."""
+    """A task with text. `codes` has its sentences' labels, once it has marks and is indexed.
+
+    `adrift` says that some mark's words are no longer in the text.
+    """
 
     id: int
     number: int
@@ -45,6 +47,7 @@ class Entry:
     marked: bool
     finished: bool = False
     assisted: bool = False
+    adrift: bool = False
     codes: NDArray[np.int16] | None = None
 
 
@@ -144,8 +147,7 @@ def _current_index(service: Service, project: Project, old: SentenceIndex | None
         log.warning("rebuilding the index: %s", error)
     shutil.rmtree(folder, ignore_errors=True)
     with service.store.writing(project.id) as (session, _):
-        for part in range(INDEX_PARTS):
-            owe(session, project.id, "index", part=part)
+        owe_indexing(session, project)
     return SentenceIndex.open(folder)
 
 
@@ -208,5 +210,7 @@ def _coded(session: Session, corpus: Corpus, task_ids: list[int]) -> dict[int, E
             if verdict.label is not None:
                 codes[position] = code[verdict.label]
         assisted = any(annotation.assisted for annotation in marked.annotations)
-        coded[entry.id] = replace(entry, codes=codes, finished=bool(marked.annotations), assisted=assisted)
+        adrift = any(mark.span is None for mark in marked.marks)
+        finished = bool(marked.annotations)
+        coded[entry.id] = replace(entry, codes=codes, finished=finished, assisted=assisted, adrift=adrift)
     return coded

@@ -40,6 +40,10 @@ def ask_for_training(session: Session, project: Project) -> None:
 def texts_changed(session: Session, project: Project, task_ids: Collection[int]) -> None:
     """Call, under the project's lock, after tasks were added, edited or deleted."""
     labels_changed(session, project, task_ids)
+    owe_indexing(session, project, {task_id % INDEX_PARTS for task_id in task_ids})
+
+
+def owe_indexing(session: Session, project: Project, parts: Collection[int] = range(INDEX_PARTS)) -> None:
     if project.layout.kind is Kind.SENTENCES:
-        for part in sorted({task_id % INDEX_PARTS for task_id in task_ids}):
+        for part in sorted(parts):
             owe(session, project.id, "index", part=part)
