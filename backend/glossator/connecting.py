@@ -6,6 +6,7 @@ from typing import Any
 
 from glossator.options import ProjectOptions
 from glossator.records import ProjectRecord
+from glossator.review.companion import ensure_companion
 from glossator.service import Service
 from glossator.store.jobs import owe
 from glossator.store.projects import record_project, set_options
@@ -95,6 +96,7 @@ def _wire(
     with service.store.writing(known.id) as (session, project):
         project.backend_url, project.model_version, project.gone = backend_url, title, False
         owe(session, project.id, "sync")
+    ensure_companion(service, studio, project, backend_url)
     return record_project(service.store, record)
 
 

@@ -29,6 +29,7 @@ from glossator.studio.templates import TEMPLATES
 )
 @click.option("--no-backend", is_flag=True, help="Add only the webhook: the project's own backend forwards to us.")
 @click.option("--if-none", is_flag=True, help="Do nothing if a project is connected already; for start-up scripts.")
+@click.option("--review/--no-review", default=None, help="Keep a companion project of review tasks. Default: yes.")
 @project_options
 @data_dir_option
 def command(
@@ -49,6 +50,7 @@ def command(
     The URL and token are kept in the data folder, for the server and for later commands.
     """
     from glossator.connecting import connect
+    from glossator.review.companion import companion_of
     from glossator.service import Service
     from glossator.studio.client import Studio
     from glossator.studio.templates import make_config
@@ -77,3 +79,6 @@ def command(
         backend=not no_backend,
     )
     click.echo(f"Connected project {project.number}, {project.name}: {url}/projects/{project.number}")
+    with service.store.session() as session:
+        if companion := companion_of(session, project):
+            click.echo(f"Its review tasks: {url}/projects/{companion.number}")

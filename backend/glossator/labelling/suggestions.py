@@ -10,6 +10,7 @@ from glossator.labelling.indexing import index_now
 from glossator.labelling.marks import Mark, MarkedTask, marked_tasks
 from glossator.labelling.verdicts import verdicts
 from glossator.records import Origin, Prediction, Region
+from glossator.review.offers import unticked
 from glossator.service import Service
 from glossator.store.facts import People
 from glossator.store.tables import Project, Task
@@ -38,7 +39,11 @@ def predict(service: Service, project: Project, task: Task) -> Prediction:
         score = round(found.score, 4)
         text = task.text(project.layout)
         suggestions = [] if is_blind(corpus.project, task.number) else found.sentences
+        with service.store.session() as session:
+            refused = unticked(session, corpus, entry)
         for position, suggestion in enumerate(suggestions):
+            if (position, suggestion.label) in refused:
+                continue
             worded = _WORD.search(text, *spans[position]) or _has_near_twin(suggestion)
             if suggestion.label is not None and suggestion.confident and worded and position not in confirmed:
                 notes = _neighbour_notes(corpus, suggestion)

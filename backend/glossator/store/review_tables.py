@@ -31,23 +31,30 @@ class ReviewOffer(Base):
     """One review task. It is recorded before it is imported, and its data carries its `id`."""
 
     __tablename__ = "review_offers"
-    __table_args__ = (Index(None, "companion_id", "answered"),)
+    __table_args__ = (Index(None, "companion_id", "settled"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     project_id: Mapped[int] = belongs_to("projects", index=True)
     companion_id: Mapped[int] = belongs_to("projects")
-    number: Mapped[int | None] = mapped_column(BigInteger, doc="Its task's id in Label Studio, once imported.")
+    number: Mapped[int | None] = mapped_column(
+        BigInteger, index=True, doc="Its task's id in Label Studio, once imported."
+    )
     asked: Mapped[bool]
     seed_task_id: Mapped[int | None] = belongs_to("tasks", index=True, doc="None once that task is deleted.")
     seed_start: Mapped[int]
-    seed_end: Mapped[int]
+    seed_key: Mapped[str]
+    seed_sentence: Mapped[int]
     seed: Mapped[str] = mapped_column(Verbatim)
     label: Mapped[str | None] = mapped_column(Verbatim, doc="The one proposed.")
     created_at: Mapped[float]
     answered: Mapped[bool] = mapped_column(default=False, doc="Submitted, skipped, or deleted by a person.")
     withdrawn_at: Mapped[float | None]
     shown: Mapped[str | None] = mapped_column(doc="The digest of what Label Studio holds of it.")
-    settled: Mapped[bool] = mapped_column(default=False, index=True, doc="Closed, and needs no further change there.")
+    settled: Mapped[bool] = mapped_column(default=False, doc="Closed, and needs no further change there.")
+
+    @property
+    def is_open(self) -> bool:
+        return not self.answered and self.withdrawn_at is None
 
 
 class ReviewRow(Base):
@@ -59,11 +66,12 @@ class ReviewRow(Base):
     position: Mapped[int] = mapped_column(primary_key=True)
     digest: Mapped[int] = mapped_column(BigInteger, index=True, doc="The index's, as a signed number.")
     task_id: Mapped[int | None] = belongs_to("tasks", doc="Where the context is from; None once that is deleted.")
+    start: Mapped[int]
     before: Mapped[str] = mapped_column(Verbatim)
     quote: Mapped[str] = mapped_column(Verbatim)
     after: Mapped[str] = mapped_column(Verbatim)
     copies: Mapped[int] = mapped_column(doc="How many are on offer. With none, the row is no longer shown.")
-    odds: Mapped[float] = mapped_column(doc="The log-odds of having the seed's label, before any correction.")
+    odds: Mapped[float | None] = mapped_column(doc="Of having the seed's label, before any correction.")
     ticked: Mapped[bool] = mapped_column(doc="When the task opens.")
     kept: Mapped[bool | None] = mapped_column(doc="Whether it was submitted ticked; None if nobody has judged it.")
     refused: Mapped[str | None] = mapped_column(Verbatim, doc="The label for which a person removed its tick.")
@@ -80,7 +88,6 @@ class ReviewCopy(Base):
     position: Mapped[int] = mapped_column(doc="Its row's.")
     key: Mapped[str]
     sentence: Mapped[int]
-    stale: Mapped[bool] = mapped_column(default=False)
 
 
 class ReviewAnswer(Base):
@@ -91,4 +98,3 @@ class ReviewAnswer(Base):
     offer_id: Mapped[str] = belongs_to("review_offers", primary_key=True)
     annotation: Mapped[int] = mapped_column(BigInteger, primary_key=True)
     digest: Mapped[str]
-    batch_id: Mapped[str | None]
