@@ -7,4 +7,26 @@
     <Choice value="Evidence"/>
     <Choice value="Finding"/>
   </Choices>
+  <View className="glossator">
+    <Style>
+      .glossator { position: sticky; bottom: 0; z-index: 2; margin-top: 12px; padding: 4px 0; }
+      .glossator { background: var(--color-neutral-background, white); border-top: 1px solid #8884; }
+      .glossator .tools { display: flex; flex-wrap: wrap; gap: 0 12px; align-items: center; }
+      .glossator .lsf-labels { margin: 4px 0; }
+      .glossator a { color: var(--color-primary-content, #3451b2); text-decoration: underline; }
+      .glossator .panel { max-height: 34vh; overflow-y: auto; font-size: 13px; }
+      .glossator .panel form, .glossator .panel:not(:has([data-testid="textarea-region"])) { display: none; }
+    </Style>
+    <View className="tools">
+      <Labels name="glossator_probe" toName="text" smartOnly="true">
+        <Label value="Find similar" background="#8a8f98"/>
+      </Labels>
+      <HyperText name="glossator_link" value="link" inline="true" clickableLinks="true" selectionEnabled="false">
+        <a href="http://127.0.0.1:9090/lateral?length=$text.length" target="_blank" referrerpolicy="unsafe-url">Label similar sentences on the lateral page ↗</a>
+      </HyperText>
+    </View>
+    <View className="panel">
+      <TextArea name="glossator_panel" toName="text" smart="false" maxSubmissions="1"/>
+    </View>
+  </View>
 </View>

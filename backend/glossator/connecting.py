@@ -13,6 +13,7 @@ from glossator.store.projects import record_project, set_options
 from glossator.store.tables import DEFAULT_VERSION, Project
 from glossator.studio.client import Studio
 from glossator.studio.layout import Kind, read_layout
+from glossator.studio.templates import with_tools
 from glossator.studio.transport import StudioError
 from glossator.wiring import ADDRESS_SWITCHES, ensure_webhook, our_backend
 from glossator_models.errors import GlossatorError, InputError
@@ -28,6 +29,7 @@ def connect(
     title: str = "Glossator",
     options: Mapping[str, Any] | None = None,
     backend: bool = True,
+    keep_config: bool = False,
 ) -> Project:
     """Connect the project `number`, or a new one. Safe to repeat; a failure leaves no new project behind.
 
@@ -36,12 +38,14 @@ def connect(
     ProjectOptions().changed(options or {})
     wire = partial(_wire, service, studio, backend_url=backend_url.rstrip("/"), options=options or {}, backend=backend)
     if number is not None:
-        return wire(_existing(studio, number, config))
+        project = wire(_existing(studio, number, config))
+        return project if keep_config else _add_tools(service, studio, project)
     if config is None:
         raise InputError("Give --labels for a new project, or --project for one that exists.")
     record = studio.create_project(title, config)
     try:
-        return wire(record)
+        project = wire(record)
+        return project if keep_config else _add_tools(service, studio, project)
     except GlossatorError:
         studio.delete_project(record.id)
         with service.store.writing(record_project(service.store, record).id) as (session, project):
@@ -98,6 +102,13 @@ def _wire(
         owe(session, project.id, "sync")
     ensure_companion(service, studio, project, backend_url)
     return record_project(service.store, record)
+
+
+def _add_tools(service: Service, studio: Studio, project: Project) -> Project:
+    config = with_tools(project.config, project.pages_url or "", project.number)
+    if config == project.config:
+        return project
+    return record_project(service.store, studio.update_project(project.number, label_config=config))
 
 
 def _explain(error: StudioError, backend_url: str) -> GlossatorError:

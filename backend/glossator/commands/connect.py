@@ -30,6 +30,7 @@ from glossator.studio.templates import TEMPLATES
 @click.option("--no-backend", is_flag=True, help="Add only the webhook: the project's own backend forwards to us.")
 @click.option("--if-none", is_flag=True, help="Do nothing if a project is connected already; for start-up scripts.")
 @click.option("--review/--no-review", default=None, help="Keep a companion project of review tasks. Default: yes.")
+@click.option("--keep-config", is_flag=True, help='Add no "Find similar" and no link to the labelling config.')
 @project_options
 @data_dir_option
 def command(
@@ -42,6 +43,7 @@ def command(
     backend_url: str,
     no_backend: bool,
     if_none: bool,
+    keep_config: bool,
     data_dir: Path,
     **options: Any,
 ) -> None:
@@ -77,6 +79,7 @@ def command(
         title=title,
         options=options,
         backend=not no_backend,
+        keep_config=keep_config,
     )
     click.echo(f"Connected project {project.number}, {project.name}: {url}/projects/{project.number}")
     with service.store.session() as session:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from glossator.records import Origin
+from glossator.records import AnnotationRecord, Origin
 from glossator.store.database import chunks
 from glossator.store.tables import Annotation, Batch, BatchLabel, Project, Task
 from glossator.store.tasks import annotations_of
@@ -61,14 +61,26 @@ def marked_tasks(session: Session, project: Project, task_ids: Sequence[int]) ->
     for ids in chunks(task_ids, 200):
         annotations = annotations_of(session, ids)
         batched = defaultdict(list)
-        in_force = select(BatchLabel, Batch).join(Batch).where(BatchLabel.task_id.in_(ids), Batch.undone_at.is_(None))
-        for label, batch in session.execute(in_force.order_by(Batch.created_at)):
+        found = select(BatchLabel, Batch).join(Batch).where(BatchLabel.task_id.in_(ids))
+        for label, batch in session.execute(found.order_by(Batch.created_at)):
             batched[label.task_id].append((label, batch))
         for task in session.scalars(select(Task).where(Task.id.in_(ids), Task.deleted_at.is_(None)).order_by(Task.id)):
             text = task.text(project.layout)
-            marks = [mark for one in annotations[task.id] for mark in annotation_marks(control, text, one)]
-            marks += [_batch_mark(text, label, batch) for label, batch in batched[task.id]]
+            batches = {batch.id for _, batch in batched[task.id]}
+            own = [one for one in annotations[task.id] if delivered_batch(one) not in batches]
+            marks = [mark for one in own for mark in annotation_marks(control, text, one)]
+            # Deleting the annotation that was made of a label takes the label back.
+            standing = {None, 0, *(one.number for one in annotations[task.id])}
+            for label, batch in batched[task.id]:
+                if batch.undone_at is None and label.annotation in standing:
+                    marks.append(_batch_mark(text, label, batch))
             yield MarkedTask(task, text, annotations[task.id], marks)
+
+
+def delivered_batch(annotation: Annotation | AnnotationRecord) -> str | None:
+    """The batch of which we made this annotation, while no person has touched it: the editor adds a lead time."""
+    untouched = annotation.seconds is None and annotation.opened_at is None and len(annotation.regions) == 1
+    return annotation.regions[0].batch if untouched and annotation.regions[0].span is None else None
 
 
 def annotation_marks(control: Control, text: str, annotation: Annotation) -> Iterator[Mark]:

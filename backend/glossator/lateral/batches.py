@@ -155,6 +155,16 @@ def undo_batch(service: Service, project: Project, batch_id: str, *, by: int | N
     return batch
 
 
+def redo_batch(service: Service, project: Project, batch_id: str) -> Batch:
+    """Take back an undo. The batch keeps its author and its time. Safe to repeat."""
+    with service.store.writing(project.id) as (session, project):
+        batch = find_batch(session, project, batch_id)
+        if batch.undone_at is not None:
+            batch.undone_at = batch.undone_by = None
+            _announce(session, project, batch_sentences(session, batch_id))
+    return batch
+
+
 def submitted_copies(session: Session, project: Project, batch_id: str) -> list[tuple[Task, Mark]]:
     """The batch's labels that a person has submitted in a document. They are that person's, and an undo leaves them."""
     task_ids = session.scalars(select(BatchLabel.task_id).filter_by(batch_id=batch_id).distinct()).all()

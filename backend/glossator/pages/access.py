@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from flask import current_app, g, redirect, request, url_for
 from sqlalchemy import select
@@ -88,15 +89,22 @@ def guard() -> Response | None:
         if (visit := find_visit(service(), g.key)) is None:
             if wants_json() or request.method not in ("GET", "HEAD"):
                 raise Unauthorized("You are signed out. Reload the page to sign in again.")
-            return redirect(url_for("pages.entrance.sign_in", next=request.script_root + request.full_path.rstrip("?")))
+            return redirect(url_for("pages.entrance.sign_in", next=_asked_for()))
         g.visit = visit
     if request.method not in ("GET", "HEAD", "OPTIONS"):
         view = current_app.view_functions[request.endpoint or ""]
         request.max_content_length = request.max_form_memory_size = getattr(view, "request_bytes", PAGE_REQUEST_BYTES)
         _check_csrf()
     if g.number is not None:
-        g.project = _open_project(g.number)
+        g.project = open_project(g.number)
     return None
+
+
+def _asked_for() -> str:
+    if request.endpoint == "pages.landing.land" and request.referrer:
+        # It reads the editor's address, which the browser will not send again after signing in.
+        return f"{url_for(request.endpoint)}?{urlencode({**request.args.to_dict(), 'from': request.referrer})}"
+    return request.script_root + request.full_path.rstrip("?")
 
 
 def _check_csrf() -> None:
@@ -118,7 +126,8 @@ def _recheck() -> None:
     g.visit = visit
 
 
-def _open_project(number: int) -> Project:
+def open_project(number: int) -> Project:
+    """By its id in Label Studio, if the visitor has access to it."""
     with service().store.session() as session:
         named = session.scalars(select(Project).filter_by(number=number)).all() if number < 2**63 else []
     if named and not any(map(_may_open, named)):

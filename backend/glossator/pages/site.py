@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, g, jsonify, make_response, render_template, request
 from werkzeug import Response
 
-from glossator.pages import access, entrance, revision
+from glossator.pages import access, entrance, landing, lateral, revision
 from glossator.pages.visits import studio_url
 from glossator.server.context import service
 from glossator.server.errors import describe_error
@@ -25,6 +25,7 @@ class Section:
 
 SECTIONS: list[Section] = [
     # The first that suits a project is its main page.
+    Section(lateral.blueprint, "Lateral", (Kind.SENTENCES,)),
     Section(revision.blueprint, "Drafts", (Kind.REVISION,)),
 ]
 
@@ -49,6 +50,7 @@ def create_pages() -> Blueprint:
     pages.context_processor(_template_values)
     pages.register_error_handler(Exception, _explain)
     pages.register_blueprint(entrance.blueprint)
+    pages.register_blueprint(landing.blueprint)
     for section in SECTIONS:
         pages.register_blueprint(section.blueprint)
     return pages

@@ -39,6 +39,15 @@ def studio_url(service: Service) -> str | None:
     return access.url if access else service.settings.studio_url
 
 
+def _token(visit: Visit, key: str) -> str:
+    return Fernet(key).decrypt(visit.sealed).decode()
+
+
+def their_studio(visit: Visit, key: str) -> Studio:
+    """Label Studio's API as this person. Close it after use."""
+    return Studio(StudioAccess(visit.studio_url, _token(visit, key)))
+
+
 def _ask_studio(url: str, token: str) -> tuple[Person, list[list[int]]]:
     try:
         with closing(Studio(StudioAccess(url, token))) as studio:
@@ -81,7 +90,7 @@ def find_visit(service: Service, key: str, checked_within: float = RECHECK_SECON
     try:
         if visit.studio_url != studio_url(service):
             raise RefusedTokenError("The token belongs to another Label Studio.")
-        person, visit.projects = _ask_studio(visit.studio_url, Fernet(key).decrypt(visit.sealed).decode())
+        person, visit.projects = _ask_studio(visit.studio_url, _token(visit, key))
     except RefusedTokenError:
         end_visit(service, key)
         return None

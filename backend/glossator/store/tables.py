@@ -124,6 +124,8 @@ class Task(Base):
     predicted_revision: Mapped[int] = mapped_column(default=0)
     score: Mapped[float] = mapped_column(default=0.0)
     offered: Mapped[int] = mapped_column(default=0, doc="How many suggestions that prediction holds.")
+    length: Mapped[int] = mapped_column(default=0, doc="Of its text field in UTF-16 units, as a link can give it.")
+    probed: Mapped[int | None] = mapped_column(doc="The offset of the sentence last marked to find similar ones.")
     # Last, so that SQLite reads the other columns without paging through the text.
     fetched: Mapped[str | None] = mapped_column(Verbatim, doc="The text of the file that its data points to.")
     data: Mapped[dict[str, Any]] = mapped_column(default=dict)

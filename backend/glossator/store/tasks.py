@@ -49,6 +49,7 @@ def describe_text(project: Project, task: Task) -> None:
     by_url = isinstance(source, str) and (layout.labelling.by_url or is_file_path(source))
     task.awaits_file = by_url and task.fetched is None
     text = task.text(layout)
+    task.length = len(source.encode("utf-16-le", "surrogatepass")) // 2 if isinstance(source, str) else 0
     task.problem = None
     if task.awaits_file:
         task.problem = "Its text is behind a URL and has not been fetched yet, which needs an API token."

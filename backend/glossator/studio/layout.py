@@ -17,6 +17,9 @@ NEEDED = (
     'Glossator needs a <Text name="text" value="$text"/> with <Labels>, <Choices> or <Taxonomy> whose '
     "toName is that name and whose labels are written in the config."
 )
+PANEL = "glossator_panel"
+"""The text area in which the labelling screen lists similar sentences."""
+
 _LABELLING_TAGS = ("labels", "taxonomy", "choices")
 _OBJECT_TAGS = {"text", "hypertext", "paragraphs", "image", "audio", "video", "timeseries", "table", "pdf"}
 

@@ -1,4 +1,4 @@
-"""Which projects a token can open."""
+"""What Label Studio knows of a token's owner: the projects they can open, and the tasks they were served."""
 
 from itertools import count
 
@@ -15,3 +15,8 @@ def open_projects(studio: Studio) -> list[list[int]]:
         if not listed["next"]:
             break
     return found
+
+
+def streamed_tasks(studio: Studio, project: int) -> list[int]:
+    """What "Label All Tasks" has lately served the token's owner, the latest last."""
+    return [item["taskId"] for item in studio.call("GET", f"/api/projects/{project}/label-stream-history/")]

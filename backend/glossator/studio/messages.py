@@ -81,7 +81,8 @@ class _Task(_Stamp):
     overlap: int = Field(1, ge=0, lt=2**31)
     annotations: list[_Annotation] = []
     predictions: list[_Prediction] = []
-    drafts: Items = []
+    # `drafts` lists only those of the token's owner.
+    draft_exists: bool = False
 
 
 class _Project(_Identified):
@@ -111,7 +112,7 @@ def read_task(body: Any, where: str = "task") -> TaskRecord:
     annotations = [annotation.record() for annotation in task.annotations]
     predictions = [prediction.record() for prediction in task.predictions]
     updated_at = _seconds(task.updated_at)
-    return TaskRecord(task.id, task.data, updated_at, task.overlap, annotations, predictions, bool(task.drafts))
+    return TaskRecord(task.id, task.data, updated_at, task.overlap, annotations, predictions, task.draft_exists)
 
 
 def read_stamp(body: Any) -> tuple[int, float]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from glossator.records import PATH_SEPARATOR, Origin, Prediction, Region
-from glossator.studio.layout import Layout
+from glossator.studio.layout import PANEL, Layout
 from glossator_models.documents import Span
 
 _VALUE_KEYS = {"labels": "labels", "choices": "choices", "taxonomy": "taxonomy", "textarea": "text"}
@@ -21,7 +21,8 @@ def _read_region(item: Any) -> Region | None:
         return None
     listed = value.get(_VALUE_KEYS.get(str(item.get("type")), ""))
     values = tuple(_values([listed] if isinstance(listed, str) else listed))
-    if not values or not isinstance(item.get("from_name"), str):
+    # The panel quotes other tasks, whose text must not outlive them here.
+    if not values or not isinstance(item.get("from_name"), str) or item["from_name"] == PANEL:
         return None
     span = None
     if "start" in value or "end" in value:

@@ -1,12 +1,15 @@
 """Labelling configs made from the templates in `label_config/`, so that nobody has to write XML."""
 
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.sax.saxutils import quoteattr
 
 from defusedxml import ElementTree
 
+from glossator.studio.layout import Kind, read_layout
 from glossator_models.errors import InputError
 
 TEMPLATES = ("documents", "sentences", "taxonomy", "revision")
@@ -22,6 +25,10 @@ COLOURS = (
     "#a3a300",
     "#607d8b",
 )
+
+
+_LINK = re.compile(r"""(name=["']glossator_link["'][^<]*<a href=)("[^"]*"|'[^']*')""")
+_LAST_TAG = re.compile(r"</\w+\s*>\s*(<!--((?!-->).)*-->\s*)*\Z", re.DOTALL)
 
 
 def read_template(name: str) -> str:
@@ -57,3 +64,26 @@ def _add_path(parent: Element, path: Sequence[str]) -> None:
     for step in path:
         existing = [child for child in parent if child.get("value") == step]
         parent = existing[0] if existing else SubElement(parent, "Choice", value=step)
+
+
+def with_tools(config: str, pages_url: str, project: int) -> str:
+    """The config with its link to our pages pointing at `pages_url`, and not a character of the rest changed.
+
+    A sentence project that has none of the probe, its panel and the link gets all three, at the end, where they
+    take no hotkey from its own labels.
+    """
+    layout = read_layout(config)
+    if layout.kind is Kind.SENTENCES:
+        link = f"/lateral?project={project}&length=${layout.labelling.field}.length"
+        if not re.search(r"glossator_(probe|panel|link)", config) and (end := _LAST_TAG.search(config)):
+            config = f"{config[: end.start()]}  {_tools(layout.labelling.to_name)}{config[end.start() :]}"
+    else:
+        link = f"/projects/{project}/revision"
+    return _LINK.sub(lambda found: found[1] + quoteattr(pages_url.rstrip("/") + link), config)
+
+
+def _tools(to_name: str) -> str:
+    tools = ElementTree.fromstring(read_template("documents")).find("*[@className='glossator']")
+    for control in tools.iterfind(".//*[@toName]"):
+        control.set("toName", to_name)
+    return tostring(tools, encoding="unicode")
