@@ -155,7 +155,7 @@ def test_labelled_sentences_are_found_in_their_document_and_recorded_without_an_
 
 def test_labels_join_a_document_that_is_there_but_never_its_authors_own_work(desk, write):
     one = desk()
-    one.load(write("a.txt", TEXT))
+    one.load(write("a.txt", TEXT.replace("\r", "").strip()))
     labelled = write("b.jsonl", [{"text": TEXT, "label": [[*where(TEXT, DENIED), "Finding"]]}])
     assert "documents there already: 1, labels added: 1" in one.load(labelled)
     assert one.load(labelled) == "Transfer: documents there already: 1\n"

@@ -12,7 +12,7 @@ from glossator.files.json_records import json_records
 from glossator.files.limits import MAX_RECORDS_BYTES, read_bytes, source_name
 from glossator_models.errors import InputError
 
-_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]]|$)')
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]]|$)')
 
 
 def read_records(path: Path | str, required: Sequence[str], optional: Sequence[str] = ()) -> list[Record]:
@@ -50,6 +50,6 @@ def records_from_bytes(
     if kind not in (Format.JSON, Format.CSV, Format.TEXT):
         raise InputError(f"{name} is a {kind.value} document. This needs JSON Lines, JSON, CSV or Excel.")
     text = decode(content, name)
-    if kind is Format.JSON or _JSON_START.match(text):
+    if kind is Format.JSON or JSON_START.match(text):
         return json_records(text, name, required, known)
     return delimited_records(text, name, required, known, columns)

@@ -14,6 +14,7 @@ from glossator_models.errors import InputError
 FORMAT_KEY = "glossator"
 FORMAT_VERSION = 1
 GUESS_ORIGIN = "model"
+FACTS = "facts"
 
 Author = str | int | None
 """An email address, a name, Label Studio's user id, or None for whoever imports."""

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from glossator.drafting.submissions import FACTS
 from glossator.files.fields import field_name, listed
 from glossator.labelling.marks import whole_span
 from glossator.studio.client import Person
 from glossator.studio.layout import Kind, Layout
 from glossator.transfer.choices import Choices
-from glossator.transfer.dossier import Answer, Author, Dossier, Labelled, Status
+from glossator.transfer.dossier import FACTS, Answer, Author, Dossier, Labelled, Status
 from glossator.transfer.placing import Finder
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
@@ -94,3 +93,11 @@ class Fitter:
                 "Studio. Invite them first, or give --as-me to take such work under your own name."
             )
         return self.me.id if found is None else found
+
+
+def respaced(dossier: Dossier, text: str) -> Dossier:
+    """The dossier on another copy of its text, with other spaces or line endings."""
+    old, new = Finder(dossier.text), Finder(text)
+    spans = ((one, old.carry(Span(one.start or 0, one.end or 0), new)) for one in dossier.labels)
+    labels = [replace(one, start=span.start, end=span.end, text=text[slice(*span)]) for one, span in spans if span]
+    return replace(dossier, text=text, labels=labels)

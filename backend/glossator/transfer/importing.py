@@ -1,23 +1,22 @@
 """Importing files into a project. The project itself is the record of what is done, so a second run resumes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
-from sqlalchemy import null, select
+from sqlalchemy import select
 
-from glossator.drafting.submissions import FACTS
 from glossator.service import Service
 from glossator.store.tables import Project, Task
-from glossator.store.tasks import describe_text
+from glossator.store.tasks import describe_text, tasks_by_number
 from glossator.studio.exchange import task_data
 from glossator.studio.layout import Kind
 from glossator.syncing import sync_project
 from glossator.transfer.choices import Choices, Report
-from glossator.transfer.dossier import Dossier
-from glossator.transfer.fitting import Fitter
+from glossator.transfer.dossier import FACTS, Dossier
+from glossator.transfer.fitting import Fitter, respaced
 from glossator.transfer.sending import Parcel, Sender, Slot
 from glossator.transfer.sources import Item, Source, find_sources, read_source
 from glossator_models.errors import InputError
@@ -58,19 +57,29 @@ class _Import:
         self.sender = Sender(service, studio, project, report, choices.dry_run)
         self.judgments: list[Case] = []
         self.slots: defaultdict[Hashable, list[Slot]] = defaultdict(list)
-        columns = select(Task.number, Task.digest, Task.title, Task.data if layout.kind is Kind.REVISION else null())
+        live = select(Task).where(Task.project_id == project.id, Task.digest != "").order_by(Task.number)
         with service.store.session() as session:
-            live = columns.where(Task.project_id == project.id, Task.digest != "").order_by(Task.number)
-            for number, digest, title, data in session.execute(live):
-                self.slots[self._identity(digest, title, data or {})].append(Slot(number))
+            for task in session.scalars(live.execution_options(yield_per=100)):
+                self._remember(task, task.number)
 
-    def _identity(self, digest: str, title: str, data: Mapping[str, Any]) -> Hashable:
-        """A document is its text, whatever its file is called. A sentence recurs in many documents."""
-        if self.layout.kind is Kind.REVISION:
-            return digest, str(data.get(FACTS))
-        return (digest, title) if self.by_sentence else digest
+    def _identities(self, task: Task) -> tuple[Hashable, Hashable]:
+        """What makes two tasks the same: exactly, and with spaces and line endings aside.
+
+        A document is its text, whatever its file is called. A sentence recurs in many documents.
+        """
+        facts = str(task.data.get(FACTS)) if self.layout.kind is Kind.REVISION else ""
+        squeezed = "".join((facts + task.text(self.layout)).split()).encode(errors="replace")
+        loose = (sha256(squeezed).digest(), task.title if self.by_sentence else "")
+        return (task.digest, loose), loose
+
+    def _remember(self, task: Task, number: int | None) -> Slot:
+        slot = Slot(number, task.digest)
+        for identity in self._identities(task):
+            self.slots[identity].append(slot)
+        return slot
 
     def run(self, sources: Sequence[Source], progress: Progress) -> None:
+        total = len(sources)
         for done, source in enumerate(sources):
             try:
                 items = read_source(source, self.layout, self.choices, self.report)
@@ -78,8 +87,9 @@ class _Import:
                 self.report.failures.append(str(error))
                 continue
             seen = Counter[Hashable]()
+            total = total if len(sources) > 1 else len(items)
             for position, item in enumerate(items):
-                progress("importing", *((done, len(sources)) if len(sources) > 1 else (position, len(items))))
+                progress("importing", done if len(sources) > 1 else position, total)
                 try:
                     read = item.read()
                     parcel = None if isinstance(read, Case) else self._parcel(item, read, seen)
@@ -91,6 +101,7 @@ class _Import:
                 elif isinstance(read, Case):
                     self.judgments.append(read)
         self.sender.flush()
+        progress("importing", total, total)
         self._add_judgments(progress)
 
     def _parcel(self, item: Item, read: Dossier, seen: Counter[Hashable]) -> Parcel:
@@ -102,13 +113,25 @@ class _Import:
         for one in unplaced:
             what = f'"{" ".join(one.text.split())[:60]}"' if one.text else f"offsets {one.start} to {one.end}"
             self.report.remarks.append(f"{item.place}: a {one.label} label is left out: the text has no {what}.")
-        identity = self._identity(task.digest, task.title, task.data)
+        exact, loose = self._identities(task)
         # Tasks with the same text stay apart in an export, as do a document's repeated sentences.
+        identity = exact if item.exported else loose
         occurrence = seen[identity] if item.exported or self.by_sentence else 0
         seen[identity] += 1
-        if occurrence >= len(slots := self.slots[identity]):
-            slots.append(Slot(None))
-        return Parcel(item.place, dossier, slots[occurrence])
+        slots = self.slots[identity]
+        slot = slots[occurrence] if occurrence < len(slots) else self._remember(task, None)
+        if slot.digest != task.digest and dossier.labels and not self.choices.dry_run:
+            dossier = respaced(dossier, self._stored_text(slot))
+        return Parcel(item.place, dossier, slot)
+
+    def _stored_text(self, slot: Slot) -> str:
+        if slot.number is None:
+            self.sender.flush()
+        with self.service.store.session() as session:
+            task = tasks_by_number(session, self.project.id, [slot.number or 0]).get(slot.number or 0)
+        if task is None or task.digest != slot.digest:
+            raise InputError("its copy in the project was refused or has just changed. Run the import again.")
+        return task.text(self.layout)
 
     def _add_judgments(self, progress: Progress) -> None:
         if self.choices.dry_run:

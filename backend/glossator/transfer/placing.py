@@ -29,6 +29,11 @@ class Finder:
                 return near
         return self._find(quote) or self._find(html.unescape(quote))
 
+    def carry(self, span: Span, other: "Finder") -> Span | None:
+        """Where `span` is in a text that differs from this one only in white space."""
+        start, end = map(self._count_before, span)
+        return other._unsqueezed(start, end) if start < end else None
+
     @cached_property
     def _squeezed(self) -> tuple[str, list[int], list[int]]:
         """The text without white space, and where each word starts in that and in the text."""
@@ -37,7 +42,7 @@ class Finder:
         return "".join(word[0] for word in words), starts, [word.start() for word in words]
 
     def _find(self, quote: str) -> Span | None:
-        squeezed, starts, real = self._squeezed
+        squeezed, _, _ = self._squeezed
         if not (wanted := "".join(quote.split())):
             return None
         found = squeezed.find(wanted, self._cursor)
@@ -50,9 +55,18 @@ class Finder:
             return None
         self._taken.add(found)
         self._cursor = found + len(wanted)
+        return self._unsqueezed(found, self._cursor)
+
+    def _count_before(self, offset: int) -> int:
+        _, starts, real = self._squeezed
+        word = bisect_right(real, offset) - 1
+        return min(starts[word] + offset - real[word], starts[word + 1]) if word >= 0 else 0
+
+    def _unsqueezed(self, start: int, end: int) -> Span:
+        _, starts, real = self._squeezed
 
         def offset(position: int) -> int:
             word = bisect_right(starts, position) - 1
             return real[word] + position - starts[word]
 
-        return Span(offset(found), offset(self._cursor - 1) + 1)
+        return Span(offset(start), offset(end - 1) + 1)

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from glossator.drafting.submissions import FACTS
 from glossator.files.fields import Record, field_name, is_blank, listed
 from glossator.labelling.marks import whole_span
 from glossator.transfer.choices import Choices, Report
-from glossator.transfer.dossier import GUESS_ORIGIN, Dossier, Labelled, Submitted, checked
+from glossator.transfer.dossier import FACTS, GUESS_ORIGIN, Dossier, Labelled, Submitted, checked
 from glossator_models.errors import InputError
 
 _USUAL_NAMES = {

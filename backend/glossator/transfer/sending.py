@@ -26,9 +26,10 @@ _CHARACTERS_PER_REQUEST = 2_000_000
 
 @dataclass
 class Slot:
-    """A task's id in Label Studio, once it has one."""
+    """A task's id in Label Studio, once it has one, and its text's digest."""
 
     number: int | None
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ class Sender:
         labels = [replace(one, batch=self._batch_id(one)) for one in parcel.dossier.labels]
         self._waiting.append(replace(parcel, dossier=replace(parcel.dossier, labels=labels)))
         self._characters += len(parcel.dossier.text)
-        if len(self._waiting) >= _TASKS_PER_REQUEST or self._characters >= _CHARACTERS_PER_REQUEST:
+        is_full = len(self._waiting) >= _TASKS_PER_REQUEST or self._characters >= _CHARACTERS_PER_REQUEST
+        # A task that is there takes its annotations a request at a time, so waiting gains nothing.
+        if is_full or (parcel.slot.number and parcel.dossier.annotations):
             self.flush()
 
     def _batch_id(self, one: Labelled) -> str | None:

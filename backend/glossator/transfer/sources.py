@@ -11,7 +11,7 @@ from glossator.files.cases import cases_in
 from glossator.files.fields import Record, RecordFile
 from glossator.files.formats import SUFFIXES, Format, format_of
 from glossator.files.limits import MAX_RECORDS_BYTES, read_bytes, source_name
-from glossator.files.records import records_from_bytes
+from glossator.files.records import JSON_START, records_from_bytes
 from glossator.files.tables import MissingColumnError
 from glossator.files.text import text_from_bytes
 from glossator.studio import exchange
@@ -69,7 +69,9 @@ def _is_hidden(name: str) -> bool:
 def read_source(source: Source, layout: Layout, choices: Choices, report: Report) -> list[Item]:
     name, content = source_name(source.path), read_bytes(source.path, MAX_RECORDS_BYTES)
     kind = format_of(content, name)
-    is_table = kind is Format.TEXT and (choices.columns or (source.path.suffix.lower() != ".txt" and _is_json(content)))
+    # Standard input and pipes have no suffix to go by.
+    is_json = not source.path.suffix and JSON_START.match(content[:1000].decode("utf-8-sig", "ignore"))
+    is_table = kind is Format.TEXT and (choices.columns or is_json)
     if kind in (Format.JSON, Format.CSV, Format.EXCEL) or is_table:
         file = _records(content, name, layout, choices)
         if not file.records:
@@ -79,11 +81,6 @@ def read_source(source: Source, layout: Layout, choices: Choices, report: Report
         raise InputError(f'{name} is one text. A revision project takes records with "facts", and "draft" or "view".')
     dossier = Dossier(title=source.title, text=text_from_bytes(content, name))
     return [Item(name, lambda: dossier)]
-
-
-def _is_json(content: bytes) -> bool:
-    """For standard input and pipes, which have no suffix."""
-    return content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] in (b"{", b"[")
 
 
 def _records(content: bytes, name: str, layout: Layout, choices: Choices) -> RecordFile:

@@ -109,9 +109,7 @@ def test_quotation_marks_in_unquoted_tsv_are_text(read):
 
 
 def test_columns_stand_in_for_a_missing_header():
-    file = records_from_bytes(
-        b"Late, too\tFacts\nDenied\tRuling\n", "a.txt", ["text"], columns=["text", "label"]
-    )
+    file = records_from_bytes(b"Late, too\tFacts\nDenied\tRuling\n", "a.txt", ["text"], columns=["text", "label"])
     assert file.records == [{"text": "Late, too", "label": "Facts"}, {"text": "Denied", "label": "Ruling"}]
 
 
@@ -150,9 +148,7 @@ def test_a_corpus_groups_scattered_rows_and_remembers_their_order(tmp_path):
         {"doc": "b", "text": "", "label": " Rule "},
         {"doc": "1", "text": "Two.", "label": float("nan")},
     ]
-    (tmp_path / "a.jsonl").write_bytes(
-        "\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode()
-    )
+    (tmp_path / "a.jsonl").write_bytes("\n".join(json.dumps(row, ensure_ascii=False) for row in rows).encode())
     file = read_corpus(tmp_path / "a.jsonl")
     assert [(document.key, document.sentences) for document in file.corpus.documents] == [
         ("1", ["One\u2028line.", "Two."]),

@@ -100,3 +100,8 @@ def test_a_fault_that_many_files_share_is_told_once():
         "    c?.json",
         "  b.pdf is a scan.",
     ]
+
+
+def test_a_span_is_carried_to_a_copy_with_other_spacing():
+    old, new = Finder(" No.\r\n\r\nNo.  It is late. "), Finder("No.\nNo. It is\nlate.")
+    assert [old.carry(span, new) for span in [(0, 4), (6, 13), (14, 25), (4, 8)]] == [(0, 3), (4, 7), (9, 19), None]
