@@ -11,6 +11,8 @@ from glossator_models.revision.words import HAN
 from glossator_models.sentences import split_sentences
 
 _WORD = re.compile(rf"\r\n|[^\W{HAN}]+|.", re.DOTALL)
+_MOST_COMPARISONS = 10**9
+"""Each takes a bit of memory. Beyond this, a rewritten stretch counts as one change."""
 
 
 class Change(NamedTuple):
@@ -38,6 +40,9 @@ def _sentences(text: str) -> list[str]:
 
 def _compare(old: str, new: str, cut: Callable[[str], list[str]]) -> Iterator[tuple[bool, str, str]]:
     before, after = cut(old), cut(new)
+    if len(before) * len(after) > _MOST_COMPARISONS:
+        yield old == new, old, new
+        return
     for same, group in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
         steps = list(group)
         yield (

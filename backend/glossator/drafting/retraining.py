@@ -51,13 +51,12 @@ def run_retrain(run: Run) -> None:
             run.again(delay=wait)
         return
     with service.store.session() as session:
-        cases = {case.key: case for case in submitted_cases(session, project) if case.facts.strip()}
+        submitted = submitted_cases(session, project)
+    cases = {case.key: pairs for case in submitted if (pairs := case.pairs())}
     incumbent, serving = served_reviser(service, project)
     seen = set(map(facts_of, serving.details["cases"] if serving else ()))
     plan = _interrupted_plan(folder, cases, seen) or _new_plan(folder, project.revision, cases, seen)
-    training, held_out = (
-        [pair for key in keys for pair in cases[key].pairs()] for keys in (plan.training, plan.held_out)
-    )
+    training, held_out = ([pair for key in keys for pair in cases[key]] for keys in (plan.training, plan.held_out))
     score = before = None
     if training and held_out:
         reviser = train_reviser(training, folder / REVISER, run.progress)

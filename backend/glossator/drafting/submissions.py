@@ -11,7 +11,11 @@ from sqlalchemy.orm import Session
 from glossator.drafting.screen import Decision
 from glossator.store.tables import Annotation, Project, Task
 from glossator.store.tasks import annotations_of
-from glossator_models.revision.cases import Pair, pairs_from_edit
+from glossator_models.errors import InputError
+from glossator_models.revision.cases import Pair, check_draft, pairs_from_edit
+from glossator_models.revision.reviser import MAX_DRAFT_SENTENCES
+from glossator_models.revision.words import is_word
+from glossator_models.sentences import split_sentences
 
 FACTS = "facts"
 IS_SUBMITTED = exists().where(Annotation.task_id == Task.id, Annotation.deleted_at.is_(None), ~Annotation.skipped)
@@ -39,9 +43,13 @@ class SubmittedCase:
         return f"{self.task}:{_digest(self.facts)}:{_digest(self.draft, *(s.revised for s in self.submissions))}"
 
     def pairs(self) -> list[Pair]:
+        """No pair comes of a text that the reviser would refuse, so that one bad task cannot stop training."""
         key = self.key
-        found = (pairs_from_edit(key, self.facts, self.draft, one.revised) for one in self.submissions)
-        return list(dict.fromkeys(pair for pairs in found for pair in pairs))
+        usable = [one.revised for one in self.submissions if _is_usable(self.facts, one.revised)]
+        if not _is_usable(self.facts, self.draft):
+            return []
+        found = (pair for revised in usable for pair in pairs_from_edit(key, self.facts, self.draft, revised))
+        return list(dict.fromkeys(pair for pair in found if pair.sentence is None or is_word(pair.sentence)))
 
 
 def task_of(key: str) -> int:
@@ -75,6 +83,14 @@ def submitted_cases(session: Session, project: Project, *conditions: ColumnEleme
         if submissions:
             cases.append(SubmittedCase(task.id, case_facts(task), draft, submissions))
     return cases
+
+
+def _is_usable(facts: str, text: str) -> bool:
+    try:
+        check_draft(facts, text)
+    except InputError:
+        return False
+    return len(split_sentences(text)) <= MAX_DRAFT_SENTENCES
 
 
 def _revised(draft: str, annotation: Annotation) -> str:

@@ -122,6 +122,14 @@ def test_start_training_with_one_case_says_what_it_needs(clerk, service, train, 
     assert versions(service)[0].reason.startswith("Not trained")
 
 
+def test_tasks_that_the_reviser_would_refuse_are_left_out(clerk, service, train, training):
+    clerk.revise(*loans(2))
+    for facts, draft in [("…", "Held."), ("Facts.", "?"), ("Long.", "It is so.\n\n" * 2001)]:
+        clerk.submit(clerk.bring(facts, draft), f"{draft} It is due.")
+    train()
+    assert training.trained[0] | training.compared[0] == {loan.facts for loan in loans(2)}
+
+
 def stop(out):
     (out / "checkpoints").mkdir(parents=True, exist_ok=True)
     (out / "checkpoints" / "kept").touch()

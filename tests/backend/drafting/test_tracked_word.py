@@ -28,6 +28,11 @@ def test_a_new_sentence_is_one_addition_and_an_edit_touches_only_its_words(draft
     assert [change for change in changes(draft, revised) if change.kind != "kept"] == expected
 
 
+def test_a_huge_rewrite_is_one_replacement():
+    draft, revised = "Held. " + "Old a " * 20_000, "Held. " + "New b " * 20_000
+    assert [change.kind for change in changes(draft, revised)] == ["kept", "removed", "added"]
+
+
 def word_file(draft, revised):
     return docx.Document(BytesIO(tracked_word(changes(draft, revised), "Clerk <1>", 86400)))
 
