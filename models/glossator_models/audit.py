@@ -27,7 +27,7 @@ CELLS = 200_000
 
 @dataclass(frozen=True)
 class Doubt:
-    """`row` should probably have `label`. `score` is the probability that the evidence puts on other labels than its own.
+    """`row` should probably have `label`. `score` is the probability that the evidence puts on other labels.
 
     For the kind "near-identical", `other_row` is nearly the same sentence and has `label`.
     """

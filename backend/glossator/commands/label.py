@@ -7,9 +7,13 @@ import click
 from glossator.console import data_dir_option, print_records, progress_bars
 from glossator.encoding import corpus_encoder, encoder_option
 
+corpus_argument = click.argument(
+    "corpus", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+)
+
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@corpus_argument
 @encoder_option
 @data_dir_option
 def command(corpus: Path, encoder: str | None, data_dir: Path) -> None:

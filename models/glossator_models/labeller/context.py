@@ -98,6 +98,10 @@ class Stage:
         logits: Floats = np.tensordot(self.shared, evidence.blocks, 1) + self.slopes @ evidence.columns
         return logits + self.intercepts[:, None]
 
+    def softened(self, power: float) -> "Stage":
+        """The stage whose probabilities are proportional to this one's raised to `power`."""
+        return Stage(power * self.shared, power * self.slopes, power * self.intercepts)
+
     def probabilities(self, evidence: Evidence) -> Floats:
         return softmax(self.logits(evidence).T)
 

@@ -12,7 +12,7 @@ from glossator_models.index import SentenceIndex
 from glossator_models.labeller.examples import Floats, Ints
 from glossator_models.wording import WORDING_COLUMNS, binary_rows
 
-_END = 60
+_OPENING, _CLOSING = 60, 24
 _WORD = re.compile(r"[^\W\d\u3040-\u9fff]+|\d+|\S")
 _DIGIT = re.compile(r"\d")
 
@@ -58,8 +58,8 @@ class Vocabulary:
 
 def _shape(text: str) -> list[str]:
     """How the sentence opens and closes, and how long it is: what marks headings, citations and formulas."""
-    opening = _WORD.findall(_DIGIT.sub("0", text[:_END]))[:6]
-    closing = _WORD.findall(_DIGIT.sub("0", text[-_END:]))[-3:]
+    opening = _WORD.findall(_DIGIT.sub("0", text[:_OPENING]))[:6]
+    closing = _WORD.findall(_DIGIT.sub("0", text[-_CLOSING:]))[-3:]
     words = [word.lower() for word in opening]
     return [
         f"length {(len(text) ** 2).bit_length()}",

@@ -7,7 +7,7 @@ import numpy as np
 
 from glossator_models.index import SentenceIndex
 from glossator_models.labeller.assessment import macro_f1
-from glossator_models.labeller.context import Evidence, Passages, Stage, fit_stage
+from glossator_models.labeller.context import Evidence, Passages, Stage, fit_stage, softmax
 from glossator_models.labeller.examples import Floats, Ints
 from glossator_models.labeller.features import Features
 from glossator_models.labeller.heads import Views, fit_head, head_scores
@@ -15,6 +15,8 @@ from glossator_models.labeller.sampling import FOLDS, Sample
 from glossator_models.progress import Progress
 
 PENALTIES = (300.0, 60.0, 12.0)
+# With few documents a stage is too sure of itself, and is softened by one of these.
+POWERS = (1.0, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
 TILTS = (0.0, 0.15, 0.3, 0.45, 0.6, 0.75)
 STAGE = "Training the labeller"
 
@@ -90,11 +92,14 @@ def fit_classifier(index: SentenceIndex, sample: Sample, progress: Progress) -> 
     evidence = Evidence.gather(passages, scores, prior, first.held_out)
     second = _best_stage(evidence, sample, classes, prior, [first.penalty])
     rounds = [first, second] if second.loss < first.loss else [first]
-    held_out = rounds[-1].held_out[sample.places]
+    stages = [done.stage for done in rounds]
+    logits = np.log(rounds[-1].held_out[sample.places] + 1e-9)
+    power = min(POWERS, key=lambda power: _loss(softmax(power * logits), classes, sample.weights))
+    stages[-1], held_out = stages[-1].softened(power), softmax(power * logits)
     favour = _favour(held_out, classes, prior)
     progress(STAGE, 4, 4)
     final = [np.ascontiguousarray(head[:, FOLDS]) for head in heads]
-    return Fit(Classifier(views, final, [done.stage for done in rounds], prior, favour), codes, held_out)
+    return Fit(Classifier(views, final, stages, prior, favour), codes, held_out)
 
 
 @dataclass(frozen=True)
@@ -117,13 +122,17 @@ def _best_stage(evidence: Evidence, sample: Sample, classes: Ints, prior: Floats
             known = evidence.select(sample.places[seen])
             stages[fold] = fit_stage(known, classes[seen], sample.weights[seen], prior, penalty, stages[fold])
             held_out[unseen] = stages[fold].probabilities(evidence.select(unseen))
-        loss = float(-np.log(held_out[sample.places, classes] + 1e-6) @ sample.weights)
+        loss = _loss(held_out[sample.places], classes, sample.weights)
         if best is not None and loss >= best.loss:
             break
         best = _Round(stages[0], penalty, loss, held_out)
     assert best is not None
     stage = fit_stage(evidence.select(sample.places), classes, sample.weights, prior, best.penalty, best.stage)
     return _Round(stage, best.penalty, best.loss, best.held_out)
+
+
+def _loss(probabilities: Floats, classes: Ints, weights: Floats) -> float:
+    return float(-np.log(probabilities[np.arange(len(classes)), classes] + 1e-6) @ weights)
 
 
 def _favour(held_out: Floats, classes: Ints, prior: Floats) -> Floats:

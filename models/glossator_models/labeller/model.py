@@ -26,8 +26,8 @@ class Labeller:
     """Holds numbers, label names and document keys, and no text.
 
     `codes` gives each of the classifier's classes its code in `record`. `precisions[i]` is the held-out precision
-    of the suggestions that score at least `i / 100`. Nearly all held-out sentences had a labelled neighbour as
-    similar as `reach`, so the scores were never checked on sentences without one. `identity` is new for each run.
+    of the suggestions that score at least `i / 100`; it is empty if the examples were no fair test. `reach` is
+    explained in `coverage`. `identity` is new for each run.
     """
 
     identity: str

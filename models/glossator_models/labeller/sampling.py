@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glossator_models.index import SentenceIndex
-from glossator_models.labeller.examples import Examples, Floats, Ints, turns
+from glossator_models.labeller.examples import Examples, Floats, Ints, Mask, turns
 
 FOLDS = 5
 # A run's time and memory follow these two limits, however many labels there are.
@@ -25,12 +25,13 @@ class Sample:
     rows: Ints
     places: Ints
     folds: Ints
+    scattered: Mask
     weights: Floats
     by_document: bool
 
     @classmethod
     def draw(cls, index: SentenceIndex, examples: Examples) -> "Sample":
-        """`folds` has one entry per row, `weights` one per example."""
+        """`folds` has one entry per row; `scattered` and `weights` have one per example."""
         rows = _rows(index, examples)
         examples = examples.select(np.isin(examples.rows, rows))
         places = rows.searchsorted(examples.rows)
@@ -39,7 +40,8 @@ class Sample:
         # A lone document is cut into stretches instead, which is good enough to weigh the evidence.
         stretches = places.searchsorted(np.arange(len(rows))) * FOLDS // len(places)
         folds = (documents if by_document else stretches) % FOLDS
-        return cls(examples, rows, places, folds, _weights(index, examples), by_document)
+        scattered = _scattered(index, examples)
+        return cls(examples, rows, places, folds, scattered, _weights(index, examples, scattered), by_document)
 
 
 def _rows(index: SentenceIndex, examples: Examples) -> Ints:
@@ -61,12 +63,17 @@ def _rows(index: SentenceIndex, examples: Examples) -> Ints:
     return np.sort(np.concatenate([alone, *(np.arange(starts[at], stops[at]) for at in ranked[whole])]))
 
 
-def _weights(index: SentenceIndex, examples: Examples) -> Floats:
-    """The copies of a sentence in a lateral batch were one decision, so together they weigh as one example."""
+def _scattered(index: SentenceIndex, examples: Examples) -> Mask:
+    """The examples that were not labelled in the course of reading a document."""
     first, stop = index.document_bounds(examples.rows)
     in_document = examples.rows.searchsorted(stop) - examples.rows.searchsorted(first)
-    scattered = 4 * in_document < stop - first
+    scattered: Mask = (4 * in_document < stop - first) | (in_document == 1)
+    return scattered
+
+
+def _weights(index: SentenceIndex, examples: Examples, scattered: Mask) -> Floats:
+    """The copies of a sentence in a lateral batch were one decision, so together they weigh as one example."""
     _, texts, copies = np.unique(index.digests(examples.rows[scattered]), return_inverse=True, return_counts=True)
-    weights = np.ones(len(first), np.float32)
+    weights = np.ones(len(scattered), np.float32)
     weights[scattered] = 1 / copies[texts]
     return weights

@@ -92,6 +92,14 @@ class Suggester:
         return np.bincount(self._examples.codes, minlength=self._examples.blank + 1)[:-1] > 0
 
     @cached_property
+    def _surprise(self) -> Floats:
+        """How much further neighbours add. If nearly every example has a label, their agreeing on it says nothing."""
+        counts = np.bincount(self._examples.codes, minlength=self._examples.blank + 1)
+        surprise: Floats = np.minimum(2 * (1 - counts / counts.sum()), 1).astype(np.float32)
+        surprise[-1] = 1
+        return surprise
+
+    @cached_property
     def _comparison(self) -> Comparison:
         if self._labeller is None:
             unknown = np.full(len(self._examples.rows), UNLABELLED)
@@ -119,7 +127,7 @@ class Suggester:
         probabilities, favour = self._model(rows, closest)
         # The newest labels vote last, so that a correction beats what was learned before it.
         for near, (_, powers) in zip(found, self._voters, strict=True):
-            probabilities = _after_vote(probabilities, near, powers, closest)
+            probabilities = _after_vote(probabilities, near, powers, closest, self._surprise)
         best = np.where(self._in_use, (probabilities * favour)[:, :-1], -1).argmax(axis=1)
         scores = probabilities[np.arange(len(rows)), best]
         sentences = [
@@ -132,22 +140,27 @@ class Suggester:
         """The model's probabilities in today's codes, and how far it favours each in a close call."""
         size = self._examples.blank + 1
         favour = np.ones(size, np.float32)
-        chance = np.append(self._in_use, True) / np.float32(self._in_use.sum() + 1)
+        # With few labels in use, most sentences may belong to one that nobody has used yet.
+        chance = np.append(self._in_use, False) / np.float32(max(self._in_use.sum(), 4) + 1)
         labeller = self._labeller
         # A model of a single class has never seen what its label does not apply to.
         if labeller is None or len(labeller.codes) == 1:
             return np.tile(chance, (len(rows), 1)), favour
         translation = self._comparison.translation
         probabilities = labeller.probabilities(self._index, rows) @ (translation[:, None] == np.arange(size))
+        # A label that is gone translates to the last column, which is never suggested.
         favour[translation[labeller.codes]] = labeller.classifier.favour / labeller.classifier.favour[0]
         trust = np.minimum((closest + 1e-6) / (labeller.reach + 1e-6), 1)[:, None] ** 2
         return trust * probabilities + (1 - trust) * chance, favour
 
 
-def _after_vote(probabilities: Floats, near: Neighbourhood, powers: Floats, closest: Floats) -> Floats:
+def _after_vote(
+    probabilities: Floats, near: Neighbourhood, powers: Floats, closest: Floats, surprise: Floats
+) -> Floats:
     # A neighbour counts for little beside a clearly closer one.
     rivalry = np.exp((near.similarities - closest[:, None]) / 0.1)
     weights = TWIN_WEIGHT * rivalry * near.similarities ** powers[near.codes]
+    weights[:, 1:] *= surprise[near.codes[:, 1:]]
     votes = probabilities.copy()
     np.add.at(votes, (np.arange(len(votes))[:, None], near.codes), weights)
     after: Floats = votes / (1 + weights.sum(axis=1, keepdims=True))

@@ -8,17 +8,15 @@ import numpy as np
 from glossator_models.errors import InputError
 from glossator_models.index import SentenceIndex
 from glossator_models.labeller.assessment import Evaluation, Figures, measure
-from glossator_models.labeller.examples import Examples, Floats, Ints, Mask, rows_of
+from glossator_models.labeller.coverage import measure_coverage
+from glossator_models.labeller.examples import Examples, Floats, Mask, rows_of
 from glossator_models.labeller.fitting import Fit, fit_classifier
 from glossator_models.labeller.model import Labeller
-from glossator_models.labeller.neighbours import NeighbourSearch
 from glossator_models.labeller.promotion import judge
 from glossator_models.labeller.record import Record
 from glossator_models.labeller.sampling import Sample
 from glossator_models.labels import UNLABELLED, Labels
 from glossator_models.progress import Progress, no_progress
-
-REACH_PROBES = 60
 
 
 @dataclass(frozen=True)
@@ -47,19 +45,22 @@ def train_labeller(
     guesses = np.full(len(examples.rows), UNLABELLED)
     if sample.by_document:
         guesses[examples.rows.searchsorted(sample.examples.rows)] = fit.guesses
+    coverage = measure_coverage(index, examples, sample)
     labeller = Labeller(
         identity=uuid.uuid4().hex,
         encoder=index.encoder,
         classifier=fit.classifier,
         codes=fit.codes,
         record=Record.from_examples(index, examples, guesses),
-        precisions=_precisions(sample, fit),
-        reach=_reach(index, sample),
+        precisions=_precisions(sample, fit) if coverage.fair and len(fit.codes) > 1 else np.zeros(0, np.float32),
+        reach=coverage.reach,
     )
-    return Training(labeller, _evaluate(index, labels, sample, fit), *judge(index, examples, guesses, incumbent))
+    return Training(
+        labeller, _evaluate(index, labels, sample, fit, coverage.fair), *judge(index, examples, guesses, incumbent)
+    )
 
 
-def _evaluate(index: SentenceIndex, labels: Labels, sample: Sample, fit: Fit) -> Evaluation:
+def _evaluate(index: SentenceIndex, labels: Labels, sample: Sample, fit: Fit, fair: bool) -> Evaluation:
     rows, truth = sample.examples.rows, sample.examples.codes
     documents = index.document_bounds(rows)[0]
 
@@ -71,7 +72,7 @@ def _evaluate(index: SentenceIndex, labels: Labels, sample: Sample, fit: Fit) ->
     finished = np.isin(rows, rows_of(index, labels.finished))
     tested = (finished if finished.any() else ~finished) & sample.by_document
     assisted = np.isin(rows, rows_of(index, labels.assisted))
-    optimistic = bool((tested & assisted).any() or (tested.any() and not finished.any()))
+    optimistic = bool((tested & assisted).any() or (tested.any() and not finished.any() and not fair))
     blind = tested & finished & ~assisted
     return Evaluation(
         **vars(figures(tested)), optimistic=optimistic, unassisted=figures(blind) if blind.any() else None
@@ -91,15 +92,3 @@ def _precisions(sample: Sample, fit: Fit) -> Floats:
     shares = above(sample.weights[made] * right) / totals
     lower: Floats = shares - np.sqrt(shares * (1 - shares) / totals)
     return lower
-
-
-def _reach(index: SentenceIndex, sample: Sample) -> float:
-    if not sample.by_document:
-        return 0.0
-    folds = sample.folds[sample.places]
-    closest = []
-    for fold in np.unique(folds).tolist():
-        unseen: Ints = sample.examples.rows[folds == fold]
-        probes = unseen[:: len(unseen) // REACH_PROBES + 1]
-        closest.append(NeighbourSearch(index, sample.examples.select(folds != fold)).find(probes).similarities[:, 0])
-    return float(np.quantile(np.concatenate(closest), 0.02))
