@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, SupportsFloat
 
 import click
 import numpy as np
@@ -85,7 +85,7 @@ def timed(clock: Callable[[], float], work: Callable[..., Any], *arguments: Any,
     return work(*arguments, **options), clock() - start
 
 
-def report(name: str, seconds: Sequence[float], **figures: float) -> None:
+def report(name: str, seconds: Sequence[float], **figures: SupportsFloat) -> None:
     median, slow = np.percentile(seconds, [50, 95]) * 1000
     rounded = {key: round(float(value), 4) for key, value in figures.items()}
     print_records([{"search": name, "median_ms": round(median, 1), "p95_ms": round(slow, 1), **rounded}])

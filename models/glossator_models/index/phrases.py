@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from stringzilla import Str
+from stringzilla import Str  # type: ignore[import-not-found]
 
 from glossator_models.index.texts import Mask, Rows, boundaries, to_bytes
 

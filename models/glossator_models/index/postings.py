@@ -30,10 +30,10 @@ class Postings:
         starts, stops = self._ranges(columns)
         return stops - starts
 
-    def rows(self, columns: NDArray[np.int32]) -> NDArray[np.int32]:
-        """A row is listed once for each of the columns that it has."""
-        found: NDArray[np.int32] = self._rows[runs(*self._ranges(columns))]
-        return found
+    def rows(self, columns: NDArray[np.int32]) -> tuple[NDArray[np.int32], Rows]:
+        """The rows of each column in turn, and how many each has."""
+        starts, stops = self._ranges(columns)
+        return self._rows[runs(starts, stops)], stops - starts
 
     def _ranges(self, columns: NDArray[np.int32]) -> tuple[Rows, Rows]:
         columns = columns.astype(np.int32, copy=False)

@@ -98,12 +98,6 @@ class Segment:
     def document_numbers(self) -> dict[str, int]:
         return {self.keys[number]: number for number in range(len(self.keys))}
 
-    @cached_property
-    def wording_lengths(self) -> Vectors:
-        """How many columns of the wording matrix each row has."""
-        lengths: Vectors = np.diff(self._wording_bounds)[self.entries].astype(np.float32)
-        return lengths
-
     def document(self, number: int) -> Document:
         rows = slice(*self.document_bounds[number : number + 2])
         offsets = self.offsets[rows].tolist()

@@ -15,12 +15,11 @@ from glossator_models.index.phrases import fold
 from glossator_models.index.segment import FOREST_ROWS
 from glossator_models.index.texts import Mask, Rows, copy_numbers
 from glossator_models.similar.profiles import Profiles
-from glossator_models.similar.scoring import Sentences, Weights, add_place_and_label
+from glossator_models.similar.scoring import Queries, Weights, add_other_terms
 
-_BY_PROFILE = 600
+_BY_PROFILE = 400
 _BY_MEANING = 60
 
-_RARE_WORDING = 0.01
 _RARE_PHRASE = 0.04
 """A phrase that occurs more often than this per sentence is not searched for, but checked in the best rows."""
 
@@ -59,26 +58,21 @@ class Phrase:
         return found
 
 
-def estimates(index: SentenceIndex, queries: Sentences, beliefs: Vectors | None, weights: Weights) -> Vectors:
+def estimates(index: SentenceIndex, queries: Queries, weights: Weights) -> Vectors:
     """Queries by all rows, their rough similarity."""
     profiles = Profiles.of(index)
     lift = _SLOPE * weights.rewording
-    linear = replace(weights, meaning=weights.meaning + lift, wording=weights.wording + lift)
-    total = profiles.products(index, queries.profiles * linear.by_column())
-    add_place_and_label(total, queries, profiles.positions, beliefs, weights)
-    for estimate, columns in zip(total, np.split(queries.wording.indices, queries.wording.indptr[1:-1]), strict=True):
-        counts = sum(segment.postings.counts(columns) for segment in index.segments)
-        rare = columns[counts <= _RARE_WORDING * index.size]
-        for segment, first in zip(index.segments, index.first_rows, strict=False):
-            rows = segment.postings.rows(rare)
-            # Twice, because sentences that share rare words also share meaning that no profile has room for.
-            shares = 2 * linear.wording / np.sqrt(segment.wording_lengths[rows] * np.float32(len(columns)))
-            np.add.at(estimate[first:], rows, shares)
+    # Rows that share rare words also share meaning and wording that a profile has no room for.
+    linear = replace(
+        weights, meaning=weights.meaning + lift, wording=weights.wording + lift, keywords=weights.keywords + 2 * lift
+    )
+    total = profiles.products(index, queries.sentences.profiles * linear.by_column())
+    add_other_terms(total, queries, slice(None), profiles.positions, linear)
     return total
 
 
 def shortlist(
-    index: SentenceIndex, query: Sentences, estimated: Vectors, allowed: Mask, phrase: Phrase, top: int, copies: int
+    index: SentenceIndex, query: Queries, estimated: Vectors, allowed: Mask, phrase: Phrase, top: int, copies: int
 ) -> Rows:
     """Candidates for one query, in order: enough to fill a list that has at most `copies` of any text."""
 
@@ -86,11 +80,11 @@ def shortlist(
         rows = rows[phrase.holds(rows)]
         return rows[copy_numbers(index.digests(rows)) < copies]
 
-    close = index.roughly_nearest(query.vectors[0], _BY_MEANING + top, allowed)
+    close = index.roughly_nearest(query.sentences.vectors[0], _BY_MEANING + top, allowed)
     # Whichever copies of a close text were found, its best placed copies are the ones that count.
-    same = index.rows_with(np.unique(np.append(index.digests(close), query.digests)))
+    same = index.rows_with(np.unique(np.append(index.digests(close), query.sentences.digests)))
     same = same[allowed[same]]
-    elsewhere = index.document_bounds(same)[0] != query.documents[0]
+    elsewhere = index.document_bounds(same)[0] != query.sentences.documents[0]
     same = sift(same[np.lexsort([-estimated[same], ~elsewhere])])
 
     rows = np.flatnonzero(allowed)

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from glossator_models.documents import Vectors
 from glossator_models.index import SentenceIndex
-from glossator_models.index.texts import Rows
+from glossator_models.index.texts import Rows, runs
 from glossator_models.wording import WORDING_COLUMNS
 
 MEANING = slice(0, 32)
@@ -97,7 +97,7 @@ def unit_wording(wording: csr_array) -> csr_array:
 
 def positions(rows: Rows, starts: Rows, stops: Rows) -> Vectors:
     """How far through its document each row is, from 0 to 1."""
-    return ((rows - starts + 0.5) / (stops - starts)).astype(np.float32)
+    return np.asarray((rows - starts + 0.5) / (stops - starts), np.float32)
 
 
 def sum_around(values: Vectors, documents: Rows, weights: dict[int, float]) -> Vectors:
@@ -117,7 +117,7 @@ def _sample(index: SentenceIndex) -> Rows:
     if len(live) <= _SAMPLE_BLOCKS * _BLOCK_ROWS:
         return live
     starts = np.linspace(0, len(live) - _BLOCK_ROWS, _SAMPLE_BLOCKS).astype(np.int64)
-    return live[(starts[:, None] + np.arange(_BLOCK_ROWS)).ravel()]
+    return live[runs(starts, starts + _BLOCK_ROWS)]
 
 
 def _vocabulary(wording: csr_array) -> NDArray[np.uint16]:

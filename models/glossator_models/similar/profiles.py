@@ -23,18 +23,23 @@ _CONTEXT = {offset: math.exp(-abs(offset) / 4) for offset in range(-_REACH, _REA
 
 @dataclass(frozen=True)
 class Basis:
-    """A lens, and enough about the corpus that it was fitted on to tell when that has changed."""
+    """A lens, and enough about the corpus that it was fitted on to tell when that has changed.
+
+    `neighbours` counts the pairs of adjacent sentences, which are what a lens learns roles from.
+    """
 
     lens: Lens
     encoder: str | None
     rows: int
+    neighbours: int
     witnesses: Sequence[str]
 
     @classmethod
     def fit(cls, index: SentenceIndex) -> "Basis":
         live = np.flatnonzero(index.live)
         witnesses = [index.locate(row)[0] for row in live[:: math.ceil(len(live) / _WITNESSES)].tolist()]
-        return cls(Lens.fit(index), index.encoder, len(live), witnesses)
+        neighbours = int(np.count_nonzero(index.document_bounds(live)[0] != live))
+        return cls(Lens.fit(index), index.encoder, len(live), neighbours, witnesses)
 
     def suits(self, index: SentenceIndex) -> bool:
         kept = sum(key in index for key in self.witnesses) / len(self.witnesses)

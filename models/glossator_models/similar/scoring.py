@@ -9,10 +9,11 @@ from scipy.sparse import csr_array
 from glossator_models.documents import EncodedDocument, Vectors
 from glossator_models.index import SentenceIndex
 from glossator_models.index.texts import Rows, digests
+from glossator_models.similar.keywords import keyword_shares
 from glossator_models.similar.lens import MEANING, ROLE, SECTION, WIDTH, WORDING, unit_wording
 from glossator_models.similar.profiles import Profiles
 
-_TRUSTED_ROWS = 2_000
+_TRUSTED_NEIGHBOURS = 2_000
 _BELOW_ONE = 0.9998
 
 
@@ -22,6 +23,7 @@ class Weights:
 
     meaning: float = 0.4
     wording: float = 0.7
+    keywords: float = 1.0
     rewording: float = 6.0
     role: float = 0.8
     section: float = 2.2
@@ -35,14 +37,14 @@ class Weights:
         weights[ROLE], weights[SECTION] = self.role, self.section
         return weights
 
-    def learnt_from(self, rows: int) -> "Weights":
-        """What a lens finds in a small corpus is mostly chance, so there the text itself decides."""
-        trust = min(1, rows / _TRUSTED_ROWS)
+    def suited_to(self, index: SentenceIndex) -> "Weights":
+        """Where few sentences have neighbours, what a lens finds is mostly chance, and the text itself decides."""
+        trust = min(1, Profiles.of(index).basis.neighbours / _TRUSTED_NEIGHBOURS)
         return replace(self, role=self.role * trust, section=self.section * trust, position=self.position * trust)
 
 
 IN_A_DOCUMENT = Weights()
-FREE_TEXT = Weights(meaning=1.2, role=0.3, section=0, position=0, label=0.5)
+FREE_TEXT = Weights(meaning=1.2, keywords=3, role=0, section=0, position=0, label=0.5)
 """Typed text has no surroundings, and is as often a few keywords as a sentence with a role."""
 
 
@@ -58,7 +60,6 @@ class Sentences:
     wording: csr_array
     profiles: Vectors
     positions: Vectors
-    beliefs: Vectors | None = None
 
     @classmethod
     def from_rows(cls, index: SentenceIndex, rows: Rows) -> "Sentences":
@@ -91,45 +92,66 @@ class Sentences:
         )
 
     def only(self, number: int) -> "Sentences":
-        columns = {name: values[number : number + 1] for name, values in vars(self).items() if values is not None}
-        return replace(self, **columns)
+        return Sentences(**{name: values[number : number + 1] for name, values in vars(self).items()})
 
-    def believing(self, beliefs: Vectors | None) -> "Sentences":
-        """With their rows of the index's `beliefs`."""
-        return self if beliefs is None else replace(self, beliefs=beliefs[self.rows].astype(np.float32))
+
+@dataclass(frozen=True)
+class Queries:
+    """`keywords` is queries by all rows. `beliefs` are the queries' own, and `row_beliefs` those of all rows."""
+
+    sentences: Sentences
+    keywords: Vectors
+    beliefs: Vectors | None = None
+    row_beliefs: Vectors | None = None
+
+    @classmethod
+    def from_rows(cls, index: SentenceIndex, rows: Rows, beliefs: Vectors | None) -> "Queries":
+        sentences = Sentences.from_rows(index, rows)
+        own = None if beliefs is None else beliefs[rows]
+        return cls(sentences, keyword_shares(index, sentences.wording, own=1), own, beliefs)
+
+    @classmethod
+    def from_text(cls, index: SentenceIndex, text: EncodedDocument) -> "Queries":
+        return cls(Sentences.from_text(index, text), keyword_shares(index, text.wording, own=0))
+
+    def only(self, number: int) -> "Queries":
+        one = slice(number, number + 1)
+        beliefs = None if self.beliefs is None else self.beliefs[one]
+        return Queries(self.sentences.only(number), self.keywords[one], beliefs, self.row_beliefs)
 
 
 def coordinates(index: SentenceIndex) -> Vectors:
     """A point for each row, for plots and clusters. Their products are close to the rows' similarities."""
     points = Profiles.of(index).take(index, np.arange(index.size))
-    points *= np.sqrt(IN_A_DOCUMENT.learnt_from(index.size).by_column())
+    points *= np.sqrt(IN_A_DOCUMENT.suited_to(index).by_column())
     return points
 
 
-def add_place_and_label(
-    total: Vectors, queries: Sentences, positions: Vectors, beliefs: Vectors | None, weights: Weights
-) -> None:
-    """Add to `total`, queries by candidates, the terms that are not a product of profiles."""
-    distance = queries.positions[:, None] - positions
+def add_other_terms(total: Vectors, queries: Queries, rows: Rows | slice, positions: Vectors, weights: Weights) -> None:
+    """Add to `total`, queries by `rows`, the terms that are not products of vectors: keywords, place and label."""
+    total += weights.keywords * queries.keywords[:, rows]
+    distance = queries.sentences.positions[:, None] - positions
     np.abs(distance, out=distance)
     distance *= weights.position
     total -= distance
-    if queries.beliefs is not None and beliefs is not None:
+    if queries.beliefs is not None and queries.row_beliefs is not None:
         # The chance that the two have the same label.
-        total += (weights.label * queries.beliefs) @ beliefs.T
+        total += (weights.label * queries.beliefs) @ queries.row_beliefs[rows].T
 
 
-def merits(queries: Sentences, candidates: Sentences, weights: Weights) -> Vectors:
+def merits(queries: Queries, candidates: Sentences, weights: Weights) -> Vectors:
     """Queries by candidates, the value to rank by.
 
     It is above 1 for identical sentences, and only for them. Of those, the ones in other documents come first.
     """
-    meaning = queries.meaning @ candidates.meaning.T
-    wording = _shared_wording(queries.wording, candidates.wording)
+    seeds = queries.sentences
+    meaning = seeds.meaning @ candidates.meaning.T
+    wording = _shared_wording(seeds.wording, candidates.wording)
     learnt = slice(ROLE.start, SECTION.stop)
-    weighted = (queries.profiles * weights.by_column())[:, learnt]
+    weighted = (seeds.profiles * weights.by_column())[:, learnt]
     total: Vectors = weighted @ candidates.profiles[:, learnt].T
-    add_place_and_label(total, queries, candidates.positions, candidates.beliefs, weights)
+    everyone = len(candidates.rows) == queries.keywords.shape[1]
+    add_other_terms(total, queries, slice(None) if everyone else candidates.rows, candidates.positions, weights)
     total += weights.meaning * meaning
     total += weights.wording * wording
     closeness = np.maximum(meaning + wording, 0) / 2
@@ -137,14 +159,14 @@ def merits(queries: Sentences, candidates: Sentences, weights: Weights) -> Vecto
     total += weights.rewording * closeness * closeness
 
     # A query's similarity to itself, so that 1 means the same for every query.
-    own = np.einsum("ij,ij->i", weighted, queries.profiles[:, learnt])
-    own += weights.meaning + weights.wording + weights.rewording
+    own = np.einsum("ij,ij->i", weighted, seeds.profiles[:, learnt])
+    own += weights.meaning + weights.wording + weights.rewording + weights.keywords * queries.keywords.max(axis=1)
     if queries.beliefs is not None:
         own += weights.label * queries.beliefs.max(axis=1, initial=0)
     total /= own[:, None]
     np.minimum(total, _BELOW_ONE, out=total)
-    twins = np.nonzero(queries.digests[:, None] == candidates.digests)
-    total[twins] += 2 + 2 * (queries.documents[twins[0]] != candidates.documents[twins[1]])
+    query, twin = np.divmod(np.flatnonzero(seeds.digests[:, None] == candidates.digests), len(candidates.rows))
+    total[query, twin] += 2 + 2 * (seeds.documents[query] != candidates.documents[twin])
     return total
 
 
@@ -163,5 +185,5 @@ def _shared_wording(queries: csr_array, candidates: csr_array) -> Vectors:
         csr_array((rows.data, places.take(rows.indices), rows.indptr), shape=(rows.shape[0], len(used) + 1))
         for rows in (queries, candidates)
     )
-    shared: Vectors = (theirs @ np.ascontiguousarray(ours.toarray().T)).T
+    shared: Vectors = np.ascontiguousarray((theirs @ ours.toarray(order="F").T).T)
     return shared

@@ -16,7 +16,7 @@ from glossator_models.index.texts import Mask, Rows, copy_numbers
 from glossator_models.progress import Progress, no_progress
 from glossator_models.similar.candidates import Phrase, estimates, shortlist
 from glossator_models.similar.profiles import Profiles
-from glossator_models.similar.scoring import FREE_TEXT, IN_A_DOCUMENT, Sentences, Weights, merits, scores
+from glossator_models.similar.scoring import FREE_TEXT, IN_A_DOCUMENT, Queries, Sentences, Weights, merits, scores
 from glossator_models.wording import wording_matrix
 
 _FEW_ROWS = 1_500
@@ -54,18 +54,18 @@ def similar_sentences(
     phrase.narrow(allowed)
     if top <= 0 or not allowed.any():
         return []
-    search = _Search(index, min(top, index.size), phrase, beliefs, distinct, exhaustive)
+    search = _Search(index, min(top, index.size), phrase, distinct, exhaustive)
     if not isinstance(query, EncodedDocument):
-        seed = Sentences.from_rows(index, np.array([query])).believing(beliefs)
+        seed = Queries.from_rows(index, np.array([query]), beliefs)
         return search.run(seed, allowed[None], IN_A_DOCUMENT)[0]
     if query.vectors.shape != (1, index.dimensions):
         raise InputError(f"A query is one sentence, encoded by {index.encoder} as the index was.")
-    seed = Sentences.from_text(index, query)
+    seed = Queries.from_text(index, query)
     found = search.run(seed, allowed[None], FREE_TEXT)[0]
     if beliefs is None or not found:
         return found
     # Free text has no beliefs of its own, so it borrows those of its best matches.
-    seed = replace(seed, beliefs=beliefs[[row for row, _ in found[:_FEEDBACK]]].mean(0, np.float32)[None])
+    seed = replace(seed, beliefs=beliefs[[row for row, _ in found[:_FEEDBACK]]].mean(axis=0)[None], row_beliefs=beliefs)
     return search.run(seed, allowed[None], FREE_TEXT)[0]
 
 
@@ -80,10 +80,10 @@ def similar_to_each(
     progress: Progress = no_progress,
 ) -> Iterator[list[Neighbour]]:
     """What `similar_sentences` gives for each of `rows`, many times as fast."""
-    search = _Search(index, min(top, index.size), Phrase(index, ""), beliefs, distinct=False, exhaustive=False)
+    search = _Search(index, min(top, index.size), Phrase(index, ""), distinct=False, exhaustive=False)
     done = 0
     for batch, masks in query_masks(index, rows, allowed, other_documents):
-        queries = Sentences.from_rows(index, batch).believing(beliefs)
+        queries = Queries.from_rows(index, batch, beliefs)
         yield from search.run(queries, masks, IN_A_DOCUMENT)
         progress("Searching", done := done + len(batch), len(rows))
 
@@ -118,33 +118,32 @@ class _Search:
     index: SentenceIndex
     top: int
     phrase: Phrase
-    beliefs: Vectors | None
     distinct: bool
     exhaustive: bool
 
-    def run(self, queries: Sentences, allowed: Mask, weights: Weights) -> list[list[Neighbour]]:
+    def run(self, queries: Queries, allowed: Mask, weights: Weights) -> list[list[Neighbour]]:
         """`allowed` has a mask for each query."""
         index = self.index
-        weights = weights.learnt_from(Profiles.of(index).basis.rows)
+        weights = weights.suited_to(index)
         anywhere = allowed.any(axis=0)
         count = np.count_nonzero(anywhere)
         if count <= _FEW_ROWS or self.exhaustive:
             rows = np.flatnonzero(anywhere)
             rows = rows[self.phrase.holds(rows)]
-            merit = [
-                merits(queries, Sentences.from_rows(index, block).believing(self.beliefs), weights)
+            pieces = [
+                merits(queries, Sentences.from_rows(index, block), weights)
                 for block in np.array_split(rows, 1 + len(rows) // _FEW_ROWS)
             ]
-            return self._lists(np.hstack(merit), rows, allowed)
+            return self._lists(np.hstack(pieces), rows, allowed)
         if index.size < FOREST_ROWS:
-            candidates = index.derived(_every_row).believing(self.beliefs)
+            candidates = index.derived(_every_row)
             return self._lists(merits(queries, candidates, weights), candidates.rows, allowed)
         lists = []
         copies = 1 if self.distinct else self.top
-        for number, estimated in enumerate(estimates(index, queries, self.beliefs, weights)):
+        for number, estimated in enumerate(estimates(index, queries, weights)):
             query, mask = queries.only(number), allowed[number]
             rows = shortlist(index, query, estimated, mask, self.phrase, self.top, copies)
-            merit = merits(query, Sentences.from_rows(index, rows).believing(self.beliefs), weights)
+            merit = merits(query, Sentences.from_rows(index, rows), weights)
             lists += self._lists(merit, rows, mask[None])
         return lists
 

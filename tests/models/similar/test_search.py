@@ -95,3 +95,10 @@ def test_a_refreshed_index_finds_new_sentences_and_not_removed_ones(tmp_path):
     index = index.refreshed()
     assert sorted(rows(similar_sentences(index, 1))) == [0, 2, 3]
     assert Profiles.of(index).basis.lens is not lens
+
+
+def test_a_rare_word_of_the_query_outweighs_common_ones():
+    filler = [f"the court held {word}" for word in "abcdefghijklmnopqrstuvwxyz"]
+    long = "a plea of estoppel was raised late in these proceedings by counsel for one party"
+    index = SentenceIndex.from_documents([Document("a", [*filler, long])], HashingEncoder())
+    assert rows(similar_sentences(index, encode_query("the court estoppel", HashingEncoder()), 1)) == [26]
