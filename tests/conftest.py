@@ -19,6 +19,8 @@ from tests.payloads import Caller
 from tests.programs import eventually, free_port, require
 
 _databases = count()
+# Some tests load reference models without going through our own loader, which turns this off.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,10 +6,11 @@ from importlib.resources import as_file, files
 from glossator.connecting import connect
 from glossator.service import Service
 from glossator.status import project_status
-from glossator.store.projects import all_projects
 from glossator.store.tables import Project
-from glossator.studio.layout import Kind
+from glossator.studio.layout import Kind, read_layout
 from glossator.studio.templates import make_config
+from glossator.transfer.choices import Choices, Report
+from glossator.transfer.importing import import_files
 from glossator_models.errors import GlossatorError
 
 _LABELS = ("Heading", "Evidence", "Rule", "Citation", "Reasoning", "Finding")
@@ -25,8 +26,7 @@ def prepare_samples(service: Service, backend_url: str) -> list[Project]:
     projects = []
     for title, template, labels, sample in _SAMPLES:
         config = make_config(template, labels)
-        with service.store.session() as session:
-            earlier = [one for one in all_projects(session) if one.layout.kind is read_layout(config).kind]
+        earlier = [one for one in service.projects() if one.layout.kind is read_layout(config).kind]
         kept = next((one for one in earlier if service.studio_for(one)), None)
         if kept:
             project = connect(service, studio, backend_url=backend_url, number=kept.number)
@@ -34,7 +34,7 @@ def prepare_samples(service: Service, backend_url: str) -> list[Project]:
             project = connect(service, studio, backend_url=backend_url, config=config, title=title)
         if not studio.task_stamps(project.number):
             with as_file(files("glossator") / "samples" / sample) as path:
-                import_files(service, project, [path])
+                import_files(service, project, [path], Choices(), Report())
         projects.append(project)
     for project in projects:
         if project.layout.kind is Kind.SENTENCES:
