@@ -8,15 +8,13 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from redis import Redis, RedisError
 
-from glossator.demo.processes import running
 from glossator.server.app import create_app
 from glossator.service import Service
 from glossator.settings import Settings
 from tests.fakes import HashingEncoder
 from tests.payloads import Caller
-from tests.programs import eventually, free_port, require
+from tests.programs import free_port, redis_server, require
 
 _databases = count()
 # Some tests load reference models without going through our own loader, which turns this off.
@@ -61,7 +59,7 @@ def service(tmp_path, database_url, monkeypatch):
     monkeypatch.setattr("glossator.labelling.indexing.load_encoder", load_encoder)
     service = Service(Settings.load(tmp_path / "data", {"DATABASE_URL": database_url}))
     yield service
-    service.store.engine.dispose()
+    service.store.close()
 
 
 @pytest.fixture
@@ -79,22 +77,7 @@ def caller(client):
 @pytest.fixture
 def redis_url(tmp_path):
     port = free_port()
-    command = [
-        require("redis-server", "apt install redis-server"),
-        "--bind",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-
-    def answers():
-        try:
-            return Redis(port=port).ping()
-        except RedisError:
-            return False
-
-    with running([*command, "--save", "", "--dir", tmp_path], {}, tmp_path / "redis.log"):
-        eventually(answers)
+    with redis_server(port, tmp_path):
         yield f"redis://127.0.0.1:{port}/0"
 
 

@@ -4,9 +4,13 @@ import os
 import shutil
 import socket
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from redis import Redis, RedisError
+
+from glossator.demo.processes import running
 
 ROOT = Path(__file__).parent.parent
 
@@ -39,3 +43,16 @@ def eventually(check, seconds=120):
             if time.monotonic() > deadline:
                 raise
         time.sleep(0.25)
+
+
+@contextmanager
+def redis_server(port, folder):
+    command = [require("redis-server", "apt install redis-server"), "--bind", "127.0.0.1", "--port", str(port)]
+
+    def answers():
+        with suppress(RedisError):
+            return Redis(port=port).ping()
+
+    with running([*command, "--save", "", "--dir", folder], {}, folder / "redis.log"):
+        eventually(answers)
+        yield

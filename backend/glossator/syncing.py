@@ -90,7 +90,7 @@ def _differences(service: Service, studio: Studio, project: Project, everything:
     """The tasks that changed there since they were last read, and those of ours that it did not list."""
     with service.store.session() as session:
         columns = select(Task.number, Task.synced_at).filter_by(project_id=project.id, deleted_at=None)
-        known = dict(session.execute(columns).tuples().all())
+        known = dict(session.execute(columns).all())
     stamps = studio.task_stamps(project.number)
     changed = [number for number, stamp in stamps.items() if everything or known.get(number) != stamp]
     return sorted(changed), sorted(known.keys() - stamps.keys())

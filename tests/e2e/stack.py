@@ -1,7 +1,7 @@
 """A real Glossator server, with a real encoder, beside a real Label Studio."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from click.testing import CliRunner
 from sqlalchemy import select
@@ -11,9 +11,9 @@ from glossator.demo.processes import glossator_server, running
 from glossator.encoding import model_cache
 from glossator.service import Service
 from glossator.settings import Settings, StudioAccess
-from glossator.store.projects import all_projects
 from glossator.store.tables import Job
 from glossator.studio.client import Studio
+from glossator.studio.transport import StudioError
 from tests.programs import eventually, free_port
 
 
@@ -35,8 +35,8 @@ class Stack:
             self.worker = self.start_worker()
         return self
 
-    def start_worker(self):
-        command = [sys.executable, "-m", "glossator", "worker", "--data-dir", self.data_dir]
+    def start_worker(self, *options):
+        command = [sys.executable, "-m", "glossator", "worker", "--data-dir", self.data_dir, *options]
         return self._processes.enter_context(running(command, self.settings, self.data_dir / "worker.log"))
 
     def stop(self):
@@ -44,11 +44,12 @@ class Stack:
 
     def close(self):
         self.stop()
-        with self.service.store.session() as session:
-            projects = all_projects(session)
-        for project in projects:
-            self.studio.delete_project(project.number)
-        self.service.store.engine.dispose()
+        # Tests that play Label Studio themselves have projects that the real one does not.
+        with suppress(StudioError):
+            for project in self.service.projects():
+                if (found := self.studio.project(project.number)) and found.created == project.created:
+                    self.studio.delete_project(project.number)
+        self.service.store.close()
 
     def run(self, *arguments, succeeds=True):
         """What a `glossator` command prints."""
