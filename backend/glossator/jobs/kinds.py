@@ -33,10 +33,13 @@ KINDS = {
     "publish": JobKind(Lane.STUDIO, "glossator.publishing:run_publish"),
     "deliver": JobKind(Lane.STUDIO, "glossator.lateral.delivery:run_deliver", Kind.SENTENCES),
     "collect": JobKind(Lane.STUDIO, "glossator.review.collecting:run_collect", Kind.REVIEW),
+    "double": JobKind(Lane.STUDIO, "glossator.oversight.doubling:run_double", Kind.SENTENCES),
     "index": JobKind(Lane.LABELS, "glossator.labelling.indexing:run_index", Kind.SENTENCES),
     "compact": JobKind(Lane.LABELS, "glossator.labelling.indexing:run_compact", Kind.SENTENCES),
     "learn": JobKind(Lane.LABELS, "glossator.labelling.training:run_learn", Kind.SENTENCES, rest=2),
     "review": JobKind(Lane.LABELS, "glossator.review.stocking:run_review", Kind.SENTENCES, rest=2),
     "forget": JobKind(Lane.LABELS, "glossator.drafting.served:run_forget", Kind.REVISION),
     "retrain": JobKind(Lane.SLOW, "glossator.drafting.retraining:run_retrain", Kind.REVISION),
+    "audit": JobKind(Lane.SLOW, "glossator.oversight.audit:run_audit", Kind.SENTENCES),
+    "map": JobKind(Lane.SLOW, "glossator.oversight.mapping:run_map", Kind.SENTENCES),
 }

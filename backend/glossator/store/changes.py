@@ -41,6 +41,8 @@ def texts_changed(session: Session, project: Project, task_ids: Collection[int])
     """Call, under the project's lock, after tasks were added, edited or deleted."""
     labels_changed(session, project, task_ids)
     owe_indexing(session, project, {task_id % INDEX_PARTS for task_id in task_ids})
+    if project.options.double_share:
+        owe(session, project.id, "double")
 
 
 def owe_indexing(session: Session, project: Project, parts: Collection[int] = range(INDEX_PARTS)) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
 from glossator.store import (
+    blind_tables,  # noqa: F401
     review_tables,  # noqa: F401
     visit_tables,  # noqa: F401
 )

@@ -85,6 +85,8 @@ def set_options(store: Store, project_id: int, changes: Mapping[str, Any]) -> Pr
     with store.writing(project_id) as (session, project):
         before = project.options
         project.chosen = before.changed(changes).model_dump(exclude_defaults=True)
+        if project.options.double_share or before.double_share:
+            owe(session, project.id, "double")
         if project.options.encoder != before.encoder:
             texts_changed(session, project, session.scalars(select(Task.id).filter_by(project_id=project.id)).all())
         elif project.options != before:
