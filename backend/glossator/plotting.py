@@ -11,7 +11,7 @@ class PlotFile(click.Path):
     def __init__(self) -> None:
         super().__init__(dir_okay=False, writable=True)
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:  # type: ignore[override]
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(str(super().convert(str(value), param, ctx)))
         if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
             self.fail(f"Give a .png, .svg or .pdf file in a folder that exists, not {path}.", param, ctx)

@@ -8,7 +8,7 @@ import numpy as np
 
 from glossator_models.index import SentenceIndex
 from glossator_models.labeller.context import HEAD_SCALE, Evidence, Passages, Stage, fit_stage
-from glossator_models.labeller.examples import Examples, Floats, Ints, batches, rows_of
+from glossator_models.labeller.examples import Examples, Floats, Ints, Mask, batches, rows_of
 from glossator_models.labeller.fitting import PENALTIES, fit_classifier
 from glossator_models.labeller.neighbours import NeighbourSearch
 from glossator_models.labeller.sampling import Sample
@@ -18,6 +18,7 @@ from glossator_models.progress import Progress, no_progress
 NEAR_IDENTICAL = 0.85
 # Without a twin that disagrees, a label is listed only from this score.
 PROBABLE = 0.8
+FEWEST_DOCUMENTS = 3
 # Of two near-identical sentences with different labels, the model doubts one. So only the most doubted are searched.
 SEARCHED = 3000
 SCANNED = 100_000
@@ -45,7 +46,10 @@ def audit_labels(index: SentenceIndex, labels: Labels, progress: Progress = no_p
     if len(np.unique(examples.codes)) < 2:
         return []
     everyone = np.arange(len(examples.rows))
-    beliefs = _beside_given_labels(index, examples, _held_out(index, examples, progress))
+    beliefs = _held_out(index, examples, progress)
+    # A model that has hardly met a label doubts every use of it, which says nothing.
+    learnable = _widespread(index, examples) & (beliefs[everyone, examples.codes] > 0)
+    beliefs = _beside_given_labels(index, examples, beliefs)
     votes, witnesses = _twins(index, examples)
     doubted = np.sort(np.argsort(beliefs[everyone, examples.codes], kind="stable")[:SEARCHED])
     _add_near_twins(index, examples, doubted, votes, witnesses)
@@ -53,7 +57,7 @@ def audit_labels(index: SentenceIndex, labels: Labels, progress: Progress = no_p
     beliefs = (beliefs + votes) / (1 + votes.sum(axis=1, keepdims=True))
     scores, best = 1 - beliefs[everyone, examples.codes], beliefs.argmax(axis=1)
     witness = witnesses[everyone, best]
-    listed = np.flatnonzero((best != examples.codes) & ((witness >= 0) | (scores >= PROBABLE)))
+    listed = np.flatnonzero((best != examples.codes) & ((witness >= 0) | (learnable & (scores >= PROBABLE))))
     listed = listed[np.argsort(-scores[listed], kind="stable")]
     columns = (values[listed].tolist() for values in (examples.rows, best, scores, witness))
     return _once_per_pair(
@@ -81,6 +85,13 @@ def _held_out(index: SentenceIndex, examples: Examples, progress: Progress) -> F
         progress("Auditing", done := done + len(keys), len(starts))
     beliefs[np.ix_(sampled, fit.codes)] = fit.held_out
     return beliefs
+
+
+def _widespread(index: SentenceIndex, examples: Examples) -> Mask:
+    count = len(examples.names)
+    uses = np.unique(index.document_bounds(examples.rows)[0] * count + examples.codes)
+    widespread: Mask = np.bincount(uses % count)[examples.codes] >= FEWEST_DOCUMENTS
+    return widespread
 
 
 def _beside_given_labels(index: SentenceIndex, examples: Examples, beliefs: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
@@ -46,9 +47,11 @@ class Benchmark:
         return cls(SentenceIndex.from_documents(corpus.documents, encoder, progress), labels, keys)
 
     def folds(self) -> Iterator[tuple[list[str], list[str]]]:
-        """The training and the test documents of each fold."""
+        """Each fold's training documents, shuffled so that the first few are a fair sample, and its test documents."""
         for fold in range(FOLDS):
-            yield [key for number, key in enumerate(self.keys) if number % FOLDS != fold], list(self.keys[fold::FOLDS])
+            training = [key for number, key in enumerate(self.keys) if number % FOLDS != fold]
+            Random(fold).shuffle(training)
+            yield training, list(self.keys[fold::FOLDS])
 
     def labelled_rows(self, keys: Sequence[str]) -> Ints:
         rows = rows_of(self.index, keys)
@@ -68,7 +71,7 @@ class Benchmark:
 
 @dataclass(frozen=True)
 class CurvePoint:
-    """A method trained on the first `documents` of each fold, with the folds' predictions pooled."""
+    """A method trained on so many `documents` in each fold, with the folds' predictions pooled."""
 
     method: str
     documents: int
@@ -86,7 +89,7 @@ def learning_curve(
     points: list[CurvePoint] = []
     for size in chosen:
         for name, method in METHODS.items():
-            folds = []
+            folds: list[tuple[Ints, Ints, Floats]] = []
             for training, test in benchmark.folds():
                 progress("Evaluating", FOLDS * len(points) + len(folds), FOLDS * len(METHODS) * len(chosen))
                 folds.append((benchmark.truth(test), *method(benchmark, training[:size], test)))

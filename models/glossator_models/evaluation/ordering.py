@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
@@ -33,13 +34,12 @@ def simulate_ordering(benchmark: Benchmark, progress: Progress = no_progress) ->
     step = max(1, round(ROUND_SHARE * len(benchmark.keys) * (FOLDS - 1) / FOLDS))
     fewest = min(len(training) for training, _ in benchmark.folds())
     sizes = range(2 * step, min(ROUNDS * step, fewest) + 1, step)
-    random = np.random.default_rng(0)
+    random = Random(0)
     # By fold, size, order (lowest first, then random) and measure (macro-F1, then sentences labelled).
     results = np.zeros((FOLDS, len(sizes), 2, 2))
     for fold, (pool, test) in enumerate(benchmark.folds()):
-        start, rest = np.split(random.permutation(pool), [step])
-        orders = [[*start.tolist(), *random.permutation(rest).tolist()] for _ in range(RANDOM_ORDERS)]
-        for turn, chosen in enumerate(_lowest_first(benchmark, orders[0], step, len(sizes))):
+        orders = [pool[:step] + random.sample(pool[step:], len(pool) - step) for _ in range(RANDOM_ORDERS)]
+        for turn, chosen in enumerate(_lowest_first(benchmark, pool, step, len(sizes))):
             progress("Simulating the order of work", fold * len(sizes) + turn, FOLDS * len(sizes))
             by_chance = [_outcome(benchmark, order[: len(chosen)], test) for order in orders]
             results[fold, turn] = _outcome(benchmark, chosen, test), np.mean(by_chance, axis=0)

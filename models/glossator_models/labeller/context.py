@@ -92,7 +92,9 @@ class Stage:
         """What is assumed until held-out sentences say otherwise: the first head alone."""
         shared = np.zeros(len(evidence.blocks), np.float32)
         shared[0] = 1
-        return cls(shared, np.zeros((len(prior), len(evidence.columns)), np.float32), np.log(prior) / 2)
+        return cls(
+            shared, np.zeros((len(prior), len(evidence.columns)), np.float32), (np.log(prior) / 2).astype(np.float32)
+        )
 
     def logits(self, evidence: Evidence) -> Floats:
         logits: Floats = np.tensordot(self.shared, evidence.blocks, 1) + self.slopes @ evidence.columns

@@ -94,7 +94,6 @@ def _deliberate_blanks(index: SentenceIndex, labels: Labels) -> Ints:
     changes = np.diff(codes, prepend=UNLABELLED) != 0
     label_ends = changes & ~opens_document & ~np.roll(blank, 1)
     if (label_ends & blank).sum() >= (label_ends & ~blank).sum():
-        return rows[blank]
+        return np.compress(blank, rows)
     runs = np.cumsum(changes | opens_document)
-    deliberate: Ints = rows[blank & (np.bincount(runs)[runs] <= SHORT_GAP)]
-    return deliberate
+    return np.compress(blank & (np.bincount(runs)[runs] <= SHORT_GAP), rows)

@@ -18,6 +18,8 @@ PENALTIES = (300.0, 60.0, 12.0)
 # With few documents a stage is too sure of itself, and is softened by one of these.
 POWERS = (1.0, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
 TILTS = (0.0, 0.15, 0.3, 0.45, 0.6, 0.75)
+# The held-out choice is noisy, so it is met half way.
+USUAL_TILT = 0.35
 STAGE = "Training the labeller"
 
 
@@ -140,7 +142,7 @@ def _favour(held_out: Floats, classes: Ints, prior: Floats) -> Floats:
     scores = [macro_f1(classes, (held_out * prior**-tilt).argmax(axis=1)) for tilt in TILTS]
     # The curve is noisy and has one hump, so a parabola finds the top better than the best point does.
     smoothed = np.polyval(np.polyfit(TILTS, scores, 2), TILTS).round(6)
-    favour: Floats = prior ** -TILTS[int(smoothed.argmax())]
+    favour: Floats = prior ** -((TILTS[int(smoothed.argmax())] + USUAL_TILT) / 2)
     return favour
 
 

@@ -73,7 +73,7 @@ def fit_head(design: Design, classes: Ints, count: int, weights: Floats) -> Floa
 
     def back(residuals: Floats) -> Floats:
         centred = (residuals - mean(residuals)) * weights
-        return (np.vstack([sparse.T @ centred, dense.T @ centred]) * scales).ravel()
+        return np.ravel(np.vstack([sparse.T @ centred, dense.T @ centred]) * scales)
 
     def normal(flat: Floats) -> Floats:
         return back(_product(design, flat.reshape(scales.shape) * scales)) + flat

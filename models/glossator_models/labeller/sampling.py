@@ -12,7 +12,9 @@ FOLDS = 5
 MAX_EXAMPLES = 30_000
 MAX_ROWS = 60_000
 # The limits hold for up to this many classes, and shrink as there are more.
-USUAL_CLASSES = 12
+USUAL_CLASSES = 16
+# Rarer labels than these are left to the neighbours.
+MAX_CLASSES = 100
 # Long documents are sampled in pieces.
 PIECE = 1000
 
@@ -32,6 +34,8 @@ class Sample:
     @classmethod
     def draw(cls, index: SentenceIndex, examples: Examples) -> "Sample":
         """`folds` has one entry per row; `scattered` and `weights` have one per example."""
+        commonest = np.argsort(-np.bincount(examples.codes), kind="stable")[:MAX_CLASSES]
+        examples = examples.select(np.isin(examples.codes, commonest))
         rows = _rows(index, examples)
         examples = examples.select(np.isin(examples.rows, rows))
         places = rows.searchsorted(examples.rows)

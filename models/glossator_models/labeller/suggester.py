@@ -20,7 +20,7 @@ SHOWN_NEIGHBOURS = 3
 # A twin's vote outweighs what was believed before by this much.
 TWIN_WEIGHT = 30.0
 # A vote falls with this power of similarity: slowly for a label that the model hardly knows, fast once it does.
-UNTRAINED_POWER, NEW_EXAMPLE_POWER, TRAINED_POWER = 4.0, 6.0, 14.0
+UNTRAINED_POWER, NEW_EXAMPLE_POWER, TRAINED_POWER = 4.0, 7.0, 15.0
 # With this many examples, the model half knows a label.
 HALF_KNOWN = 20
 
@@ -111,7 +111,7 @@ class Suggester:
         """The examples that the model was taught, then the newer ones, with the power for each label's votes."""
         taught = self._comparison.taught == self._examples.codes
         counts = np.bincount(self._examples.codes[taught], minlength=self._examples.blank + 1)
-        known = counts / (counts + HALF_KNOWN)
+        known: Floats = (counts / (counts + HALF_KNOWN)).astype(np.float32)
         return [
             (
                 NeighbourSearch(self._index, self._examples.select(chosen)),

@@ -47,7 +47,7 @@ def command(
     """Score suggested labels beside Label Studio's stock backend and a vote of ten neighbours.
 
     The labelled documents of CORPUS fall into five folds, by their number in the file. Each fold is labelled by
-    models trained on the first documents of the other four, and the predictions are pooled. Prints a line per
+    models trained on documents drawn from the other four, and the predictions are pooled. Prints a line per
     method and amount of training, then a line per round of the simulation.
     """
     from glossator_models.evaluation.labels import learning_curve
