@@ -6,7 +6,8 @@ from typing import Any
 from flask import Blueprint, g, jsonify, make_response, render_template, request
 from werkzeug import Response
 
-from glossator.pages import access, entrance, landing, lateral, revision
+from glossator.pages import access, audit, corpus_map, entrance, landing, lateral, revision
+from glossator.pages import project as project_page
 from glossator.pages.visits import studio_url
 from glossator.server.context import service
 from glossator.server.errors import describe_error
@@ -27,6 +28,9 @@ SECTIONS: list[Section] = [
     # The first that suits a project is its main page.
     Section(lateral.blueprint, "Lateral", (Kind.SENTENCES,)),
     Section(revision.blueprint, "Drafts", (Kind.REVISION,)),
+    Section(project_page.blueprint, "Project", (Kind.SENTENCES, Kind.REVISION)),
+    Section(audit.blueprint, "Audit", (Kind.SENTENCES,)),
+    Section(corpus_map.blueprint, "Map", (Kind.SENTENCES,)),
 ]
 
 _HEADERS = {
