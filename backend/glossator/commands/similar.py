@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from glossator.commands.label import corpus_argument
 from glossator.console import data_dir_option, print_records, progress_bars
 from glossator.encoding import corpus_encoder, encoder_option
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@corpus_argument
 @click.option("--query", metavar="TEXT", help="List the sentences most like this text, one a line.")
 @click.option("--all", "every_row", is_flag=True, help="List the neighbours of every row, one row a line.")
 @click.option("--top", type=click.IntRange(min=1), default=20, show_default=True, help="The length of a list.")

@@ -46,5 +46,7 @@ class Phrases:
         return np.searchsorted(self._bounds, np.array(places, np.int64), side="right") - 1
 
     def contain(self, phrase: bytes, entries: Rows) -> Mask:
-        spans = zip(self._bounds[entries].tolist(), self._bounds[entries + 1].tolist(), strict=True)
-        return np.array([self._find(phrase, start, stop) >= 0 for start, stop in spans], bool)
+        distinct, places = np.unique(entries, return_inverse=True)
+        spans = zip(self._bounds[distinct].tolist(), self._bounds[distinct + 1].tolist(), strict=True)
+        found: Mask = np.array([self._find(phrase, start, stop) >= 0 for start, stop in spans], bool)[places]
+        return found

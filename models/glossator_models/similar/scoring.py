@@ -120,9 +120,9 @@ class Queries:
         return Queries(self.sentences.only(number), self.keywords[one], beliefs, self.row_beliefs)
 
 
-def coordinates(index: SentenceIndex) -> Vectors:
+def coordinates(index: SentenceIndex, rows: Rows | None = None) -> Vectors:
     """A point for each row, for plots and clusters. Their products are close to the rows' similarities."""
-    points = Profiles.of(index).take(index, np.arange(index.size))
+    points = Profiles.of(index).take(index, np.arange(index.size) if rows is None else rows)
     points *= np.sqrt(IN_A_DOCUMENT.suited_to(index).by_column())
     return points
 

@@ -102,3 +102,9 @@ def test_a_rare_word_of_the_query_outweighs_common_ones():
     long = "a plea of estoppel was raised late in these proceedings by counsel for one party"
     index = SentenceIndex.from_documents([Document("a", [*filler, long])], HashingEncoder())
     assert rows(similar_sentences(index, encode_query("the court estoppel", HashingEncoder()), 1)) == [26]
+
+
+def test_sharing_only_a_full_stop_scores_low():
+    texts = ["Leave is refused.", "Rent was due.", "Costs follow.", "We heard counsel.", "Nobody appeared."]
+    index = SentenceIndex.from_documents([Document(text, [text]) for text in texts], HashingEncoder())
+    assert similar_sentences(index, 0)[0].score < 0.2

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import click
 
+from glossator.commands.label import corpus_argument
 from glossator.console import data_dir_option, print_records, progress_bars
 from glossator.encoding import corpus_encoder, encoder_option
+from glossator.plotting import PlotFile
 
 
 @click.command()
-@click.argument("corpus", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@corpus_argument
 @click.option(
     "--compare",
     metavar="MODEL",
@@ -19,7 +21,7 @@ from glossator.encoding import corpus_encoder, encoder_option
 )
 @click.option(
     "--plot",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    type=PlotFile(),
     help="Draw each method's first two principal components in this .png, .svg or .pdf file.",
 )
 @click.option(
@@ -56,9 +58,6 @@ def command(
     with-labels            also, every fifth document is labelled, and the others give the queries
     with-labels-unlabelled also, the labelled documents are left out of the lists
     """
-    if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
-        raise click.UsageError(f"--plot needs a .png, .svg or .pdf file in a folder that exists, not {plot}.")
-
     from glossator.files.corpus import read_corpus
     from glossator_models.evaluation.similar import Trial
     from glossator_models.evaluation.similar_methods import methods
