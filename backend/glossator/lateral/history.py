@@ -23,7 +23,7 @@ def list_batches(service: Service, project: Project, skip: int, author: int | No
         people = People(session)
         batches = session.scalars(found.order_by(Batch.created_at.desc(), Batch.id).offset(skip).limit(_BATCHES)).all()
         counted = select(BatchLabel.batch_id, func.count()).where(BatchLabel.batch_id.in_([b.id for b in batches]))
-        sizes = dict(session.execute(counted.group_by(BatchLabel.batch_id)).tuples().all())
+        sizes = dict(session.execute(counted.group_by(BatchLabel.batch_id)).all())
     listed = [
         {
             "id": batch.id,

@@ -22,8 +22,8 @@ def find_open_task(
     found = select(Task.number, Task.probed).where(Task.project_id == project.id, Task.digest != "")
     with service.store.session() as session:
         # The length is only a hint: an edit of the text may not have reached us yet.
-        fitting = session.execute(found.filter_by(length=length).order_by(Task.done, Task.number)).tuples().all()
-        probed = dict(fitting or session.execute(found.filter_by(number=named)).tuples().all())
+        fitting = session.execute(found.filter_by(length=length).order_by(Task.done, Task.number)).all()
+        probed = dict(fitting or session.execute(found.filter_by(number=named)).all())
     if named not in probed and len(probed) > 1:
         named = next((number for number in reversed(served()) if number in probed), None)
     number = named if named in probed else next(iter(probed), None)

@@ -1,11 +1,13 @@
 """The lateral page's list of similar sentences, and labelling rows of it."""
 
+import time
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
+from sqlalchemy import select
 
 from glossator.labelling.corpus import Corpus, current_corpus
 from glossator.lateral.batches import Sentence, apply_batch, batch_sentences, find_batch
@@ -14,7 +16,7 @@ from glossator.lateral.places import open_task, row_near, task_ids
 from glossator.lateral.reading import Json
 from glossator.lateral.search import Hit, context_rows, find_similar, searchable, sentence_at
 from glossator.service import Service
-from glossator.store.tables import Project
+from glossator.store.tables import Batch, Project
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
 from glossator_models.index.texts import digests
@@ -54,16 +56,21 @@ class Pick(BaseModel):
 
 
 class Step(BaseModel):
-    """One keystroke's work. `sparing` leaves sentences that have another label as they are."""
+    """One keystroke's work. `sparing` leaves out the sentences that had a label when the list was shown.
+
+    What others have labelled since `listed_at` counts as unlabelled, so that both people's labels are kept.
+    """
 
     id: str
     label: str
     query: Query
     picks: list[Pick] = Field(min_length=1, max_length=MOST_ROWS + 1)
     sparing: bool = False
+    listed_at: float | None = Field(None, allow_inf_nan=False)
 
 
 def list_similar(service: Service, project: Project, query: Query) -> Json:
+    listed_at = time.time()
     corpus, entry = open_task(service, project, query.task)
     seed = row_near(corpus, entry, query.at)
     hits = find_similar(
@@ -76,7 +83,7 @@ def list_similar(service: Service, project: Project, query: Query) -> Json:
         cutoff=query.cutoff,
     )
     rows = [_row(corpus, corpus.index.text(seed), hit) for hit in hits]
-    return {"rows": rows, "more": len(hits) == query.top < MOST_ROWS}
+    return {"rows": rows, "more": len(hits) == query.top < MOST_ROWS, "listed_at": listed_at}
 
 
 def _row(corpus: Corpus, seed: str, hit: Hit) -> Json:
@@ -107,9 +114,11 @@ def take_step(service: Service, project: Project, step: Step, author: int) -> Js
     """Label the picks as one batch. `labels` then has each pick's tally, unless the index changed meanwhile."""
     corpus, entry = open_task(service, project, step.query.task)
     seed = row_near(corpus, entry, step.query.at)
-    mask = searchable(
-        corpus, within=entry if step.query.scope == "document" else None, unlabelled=step.query.unlabelled
-    )
+    blank = corpus.labels.codes == UNLABELLED
+    blank[_rows_of(corpus, _labelled_by_others(service, project, step, author))] = True
+    mask = searchable(corpus, within=entry if step.query.scope == "document" else None)
+    if step.query.unlabelled:
+        mask &= blank
     mask[seed] = False
     ids = task_ids(service, project, (pick.task for pick in step.picks))
     if unknown := [pick.task for pick in step.picks if pick.task not in ids]:
@@ -118,13 +127,12 @@ def take_step(service: Service, project: Project, step: Step, author: int) -> Js
     own = [_rows_of(corpus, [sentence]) for sentence in shown]
     picked = [np.union1d(rows, _copies(service, corpus, p, mask)) for rows, p in zip(own, step.picks, strict=True)]
     rows = np.unique(np.concatenate(picked))
-    code = corpus.labels.names.index(step.label) if step.label in corpus.labels.names else UNLABELLED
-    chosen = rows[np.isin(corpus.labels.codes[rows], (UNLABELLED, code))] if step.sparing else rows
+    chosen = rows[blank[rows]] if step.sparing else rows
     # A sentence whose text has changed since it was shown is kept as it was seen.
     sentences = [sentence for sentence, found in zip(shown, own, strict=True) if not len(found)]
     sentences += [sentence_at(corpus, row) for row in chosen.tolist()]
     if not sentences:
-        raise InputError("Those sentences all have another label. To change one, label its row alone.")
+        raise InputError("Those sentences have labels already. To change one, label its row alone.")
     applied = apply_batch(
         service, project, step.label, sentences, author=author, seed=sentence_at(corpus, seed), batch_id=step.id
     )
@@ -136,9 +144,17 @@ def take_step(service: Service, project: Project, step: Step, author: int) -> Js
         "changed": len(applied.changed),
         "gone": len(applied.gone),
         "spared": len(rows) - len(chosen),
-        "outvoted": int(np.count_nonzero(after.labels.codes[chosen] != code)) if same_rows else 0,
+        "outvoted": sum(after.labels.name(row) != step.label for row in chosen.tolist()) if same_rows else 0,
         "labels": [_tally(after, rows) for rows in picked] if same_rows else None,
     }
+
+
+def _labelled_by_others(service: Service, project: Project, step: Step, author: int) -> list[Sentence]:
+    since = select(Batch.id).where(Batch.project_id == project.id, Batch.created_at > (step.listed_at or time.time()))
+    texts = {pick.text for pick in step.picks}
+    with service.store.session() as session:
+        batches = session.scalars(since.where(Batch.author != author, Batch.undone_at.is_(None))).all()
+        return [one for batch_id in batches for one in batch_sentences(session, batch_id) if one.quote in texts]
 
 
 def _rows_of(corpus: Corpus, sentences: Sequence[Sentence]) -> Rows:

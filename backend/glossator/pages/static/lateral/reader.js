@@ -45,6 +45,14 @@ export async function refresh() {
   announce();
 }
 
+/** Shows a label on the seed at once, so that the very next key can build on it. The next refresh has the last word. */
+export function assume(label) {
+  refreshing();
+  shown.labels[cursor] = { label, lateral: true, votes: [] };
+  drawLabels({});
+  announce();
+}
+
 function draw() {
   const blocks = [];
   nodes = shown.sentences.map(({ text: words, gap, task }, position) => {
@@ -86,7 +94,7 @@ function announce() {
   const votes = (shown.labels[cursor]?.votes ?? []).map(([label, person, how]) =>
     element("span", {}, chip(label), ` ${person}, ${how}`),
   );
-  const place = element("span", {}, `Sentence ${cursor + 1}${votes.length ? "" : " has no label"}`);
+  const place = element("span", {}, `Sentence ${cursor + 1}${shown.labels[cursor] ? "" : " has no label"}`);
   byId("votes").replaceChildren(place, ...votes);
   reader.dispatchEvent(new Event("seed"));
 }

@@ -1,7 +1,7 @@
 // The right pane: the sentences most like the seed. Rows stay where they are while they are being labelled.
 import { element } from "../pages.js";
-import { byId, chip, clamp, colourOf, complain, counted, focusPane, get, latestOnly, linkTo } from "./desk.js";
-import { select, shortName, wholeDocuments } from "./desk.js";
+import { byId, chip, clamp, colourOf, complain, focusPane, get, latestOnly, linkTo } from "./desk.js";
+import { select, wholeDocuments } from "./desk.js";
 import { reader, seed } from "./reader.js";
 
 const PAGE = 30;
@@ -20,10 +20,13 @@ let cursor = 0;
 let more = false;
 let top = PAGE;
 let timer;
+export let listedAt = null;
 
 export const query = () => ({ ...filters, task: seed().task, at: seed().start });
 export const currentRow = () => rows[cursor];
-export const rowsDownToHere = () => rows.slice(0, cursor + 1).filter((row) => !row.skipped);
+const labelledCopies = (row) => row.labels.reduce((sum, [, count]) => sum + count, 0);
+const isOpen = (row) => !row.sending && labelledCopies(row) < row.copies;
+export const rowsDownToHere = () => rows.slice(0, cursor + 1).filter((row) => !row.skipped && isOpen(row));
 
 function forget() {
   // Until the new list arrives, the old one stays on screen, but no key can label from it.
@@ -56,6 +59,7 @@ async function load(count) {
   const listed = new Set(rows.map((row) => row.text));
   const added = reply.rows.filter((row) => !listed.has(row.text)).slice(0, MOST - rows.length);
   if (first) list.replaceChildren();
+  if (first) listedAt = reply.listed_at;
   for (const row of added) {
     row.node = list.appendChild(element("div", { className: "hit", role: "option" }));
     drawRow(row);
@@ -90,8 +94,6 @@ export async function reload() {
   list.scrollTop = scrolled;
   moveTo(rows.findIndex((row) => row.text === here));
 }
-
-const labelledCopies = (row) => row.labels.reduce((sum, [, count]) => sum + count, 0);
 
 function drawRow(row) {
   const whole = row.labels.length === 1 && labelledCopies(row) === row.copies;
@@ -132,10 +134,9 @@ function drawSeed() {
 function drawActions() {
   const label = seed()?.label;
   const open = rowsDownToHere().reduce((sum, row) => sum + row.copies - labelledCopies(row), 0);
-  const what = label ? `${counted(open, "sentence")} as ${shortName(label)}` : counted(open + 1, "sentence");
-  byId("label-down").firstChild.textContent = rows.length ? `Down to here: ${what}` : "Down to here";
+  byId("label-down").firstChild.textContent = `Label ${rows.length ? open + !label : ""} down to here`;
   for (const id of ["label-one", "label-down", "skip"]) byId(id).disabled = !rows.length;
-  rows.forEach((row, position) => row.node.classList.toggle("reached", position <= cursor));
+  rows.forEach((row, position) => row.node.classList.toggle("reached", position <= cursor && isOpen(row)));
 }
 
 function moveTo(position, block) {
@@ -149,7 +150,7 @@ export const move = (steps) => moveTo(cursor + steps);
 
 export function nextUnlabelled(direction) {
   for (let position = cursor + direction; rows[position]; position += direction) {
-    if (labelledCopies(rows[position]) < rows[position].copies) return moveTo(position);
+    if (isOpen(rows[position])) return moveTo(position);
   }
 }
 

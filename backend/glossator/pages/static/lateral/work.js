@@ -18,8 +18,9 @@ function inTurn(step) {
     .catch(complain)
     .then(async () => {
       pending -= 1;
+      stamp = null;
       byId("undo").disabled = !done.length;
-      if (!pending) await refresh().catch(complain);
+      if (!pending) refresh().catch(complain);
     });
   return queue;
 }
@@ -40,17 +41,20 @@ export const busy = () => pending > 0;
 export function label(name, many) {
   const seed = reader.seed();
   const rows = !inList() ? [] : many ? similar.rowsDownToHere() : [similar.currentRow()].filter(Boolean);
-  if (!seed || (inList() && !rows.length)) return;
+  if (!seed || (inList() && !similar.currentRow())) return;
   const withSeed = !inList() || (many && !seed.label);
+  if (!rows.length && !withSeed) return say("Every row down to here has a label already.");
   const own = { task: seed.task, start: seed.start, text: seed.text, copies: many && !inList() };
   const id = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  const step = { id, label: name, query: similar.query(), sparing: many && inList() };
+  const step = { id, label: name, query: similar.query(), sparing: many && inList(), listed_at: similar.listedAt };
+  for (const row of rows) row.sending = true;
+  if (withSeed) reader.assume(name);
   if (inList()) similar.move(1);
   inTurn(async () => {
     const picks = rows.map(({ task, start, text, batch }) => ({ task, start, text, batch, copies: true }));
-    const reply = await post("batches", { ...step, picks: withSeed ? [...picks, own] : picks }).catch((error) => {
-      throw new Error(`Not labelled. ${error.message}`);
-    });
+    const reply = await post("batches", { ...step, picks: withSeed ? [...picks, own] : picks })
+      .catch((error) => Promise.reject(new Error(`Not labelled. ${error.message}`)))
+      .finally(() => rows.forEach((row) => (row.sending = false)));
     if (reply.batch) done.push(reply.batch);
     undone.length = 0;
     report(reply, name);
@@ -62,7 +66,7 @@ export function label(name, many) {
 
 function report({ labelled, spared, outvoted, changed, gone }, name) {
   const notes = [
-    spared && `${spared} with another label left alone.`,
+    spared && `${spared} that had a label left alone.`,
     outvoted && `For ${outvoted}, a label made in the document or by someone else stands against yours.`,
     changed && `${changed} no longer in the text, and kept under Second look.`,
     gone && `${gone} deleted meanwhile.`,
