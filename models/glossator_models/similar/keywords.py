@@ -19,8 +19,8 @@ def keyword_shares(index: SentenceIndex, wording: csr_array, own: int) -> Vector
     counts = np.sum([segment.postings.counts(wording.indices) for segment in index.segments], axis=0)
     queries = np.repeat(np.arange(len(shares)), np.diff(wording.indptr))
     weights = np.log((index.size + 1) / np.maximum(counts, 1)) ** 2 * (counts > own)
-    # At least the weight of one very rare word, or a query with none would give its all to a full stop.
-    weights /= np.maximum(np.bincount(queries, weights, len(shares)), np.log(index.size + 1) ** 2)[queries]
+    # At least the weight of one fairly rare word, or a query with none would give its all to a full stop.
+    weights /= np.maximum(np.bincount(queries, weights, len(shares)), np.log(index.size + 1) ** 2 / 4)[queries]
     # Common words count for little and occur in many rows, so they are not worth looking up.
     rare = (counts > own) & (counts <= max(_RARE_SHARE * index.size, _RARE_COUNT))
     for segment, first in zip(index.segments, index.first_rows, strict=False):
