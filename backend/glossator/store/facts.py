@@ -25,7 +25,7 @@ def get_fact(session: Session, name: str) -> Any:
 def set_fact(session: Session, name: str, value: Any) -> None:
     dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
     statement = dialect.insert(Fact).values(name=name, value=value)
-    session.execute(statement.on_conflict_do_update(["name"], set_={"value": statement.excluded.value}))
+    session.execute(statement.on_conflict_do_update(index_elements=["name"], set_={"value": statement.excluded.value}))
 
 
 class People:
