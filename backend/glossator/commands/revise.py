@@ -32,9 +32,7 @@ def command(drafts: Path, model: Path | None, data_dir: Path) -> None:
 
     rows = read_drafts(drafts)
     if model and not has_artefact(model):
-        raise InputError(
-            f"{model} holds no reviser. Make one with `glossator train-reviser CASES --out {model}`."
-        )
+        raise InputError(f"{model} holds no reviser. Make one with `glossator train-reviser CASES --out {model}`.")
     reviser = Reviser.load(model) if model else Reviser.untrained()
 
     def revisions() -> Iterator[dict[str, Any]]:

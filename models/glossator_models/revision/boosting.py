@@ -60,9 +60,7 @@ class Trees:
         common = {"verbosity": -1, "deterministic": True, "force_col_wise": True, "max_bin": 63}
         # Trees on a busy machine grow faster on one thread than on several that wait for each other.
         options = {**common, "num_threads": 1, **settings, "num_iterations": rounds}
-        rows = Dataset(
-            table.features, truth, weight=weights, init_score=table.prior, feature_name=list(table.names)
-        )
+        rows = Dataset(table.features, truth, weight=weights, init_score=table.prior, feature_name=list(table.names))
         return cls(train(options, rows))
 
     @classmethod

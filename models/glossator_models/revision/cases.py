@@ -42,9 +42,7 @@ class Pair:
 def check_draft(facts: str, draft: str, position: int | None = None) -> None:
     """Raise the `InputError` that `Reviser.revise` would, without loading a model."""
     if not is_word(facts):
-        raise InputError(
-            "The facts are empty. Give the facts of the case: every proposal is drawn from them."
-        )
+        raise InputError("The facts are empty. Give the facts of the case: every proposal is drawn from them.")
     if not is_word(draft):
         raise InputError("The draft is empty. Write at least one sentence of the court's view first.")
     if len(facts) + len(draft) > MAX_CHARACTERS:
@@ -97,6 +95,4 @@ def pairs_from_edit(id: str, facts: str, draft: str, revised: str) -> list[Pair]
 
 
 def _rewords(sentence: str, original: str) -> bool:
-    return (
-        fuzz.ratio(sentence, original) >= _REWORDED or sentence[:-1] in original or original[:-1] in sentence
-    )
+    return fuzz.ratio(sentence, original) >= _REWORDED or sentence[:-1] in original or original[:-1] in sentence

@@ -17,6 +17,7 @@ _BEAM, _MOST_CLAUSES, _CANDIDATES, _PLAIN = 14, 9, 40, 10
 _PRICES = (0.45, 0.7)
 # In shared words: what a bold join must gain.
 _JOIN_COST = 0.25
+_BOLDEST = 1.65
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,22 @@ class Candidate:
         parts = [clause.text or "" for clause in self.clauses]
         if not is_chinese("".join(parts)):
             return "".join(parts).strip()
-        text = "".join(re.sub("[。！？]$", "，", part.strip()) for part in parts).rstrip("，；：,;:")
-        return text if text.endswith("。”") else text + "。"
+        text = ""
+        for clause, following in zip(self.clauses, [*self.clauses[1:], None], strict=True):
+            part = (clause.text or "").strip()
+            if following is None or (following.sentence, following.place) != (clause.sentence, clause.place + 1):
+                # Statements from two sentences of the facts stay apart, so that one does not colour the other.
+                apart = following and following.joints.opens and clause.sentence >= 0 and clause.joints.closes
+                mark = "。" if following is None else "；" if apart and following.sentence != clause.sentence else "，"
+                part = re.sub("[。！？，；：,;:]*$", "" if re.search("[。！？][”）]$", part) else mark, part, count=1)
+            text += part
+        return text
 
 
 def compose(pool: Pool, expectation: Expectation) -> list[Candidate]:
     """The best chains, and the best sentences as they stand."""
     clauses = pool.clauses
-    bold, alike = pool.links()
+    bold, alike = pool.links(), pool.repeats()
     usable = np.array([clause.text is not None for clause in clauses])
     bold[:, ~usable] = np.inf
     plain = _plain(clauses)
@@ -53,12 +62,12 @@ def compose(pool: Pool, expectation: Expectation) -> list[Candidate]:
     rate = float((holds @ chances).sum() / (sizes.sum() + 1))
     if plain:
         rate = float(expectation.rouge([_words(clauses, chain) for chain in plain]).sum(axis=1).max())
-    opens = np.where(usable & np.array([clause.opens for clause in clauses]), 0.0, np.inf)
+    opens = np.where(usable & np.array([clause.joints.opens for clause in clauses]), 0.0, np.inf)
     # Copies of one clause differ only in what may follow them, and would crowd the beam.
     wording = np.unique([clause.hidden.hidden.rstrip("，。；") for clause in clauses], return_inverse=True)[1]
     bold, first = _merged(bold, wording)
     opens = np.where(first, _least(opens, wording), np.inf)
-    closes = _least(np.array([not clause.closes for clause in clauses]) * 1.0, wording) == 0
+    closes = _least(np.array([not clause.joints.closes for clause in clauses]) * 1.0, wording) == 0
 
     for price in _PRICES:
         beam: list[tuple[int, ...]] = [()]
@@ -73,30 +82,29 @@ def compose(pool: Pool, expectation: Expectation) -> list[Candidate]:
             scores, boldness = gains[rows, nexts], boldness[rows] + cost[rows, nexts]
             worth = worth[rows] * decay[nexts]
             cost = np.where([alike[list(chain)].any(axis=0) for chain in beam], np.inf, bold[nexts])
+            cost[cost + boldness[:, None] > _BOLDEST] = np.inf
             chains |= {chain: value for chain, value in zip(beam, boldness, strict=True) if closes[chain[-1]]}
 
     found = [Candidate([clauses[n] for n in chain], value) for chain, value in chains.items()]
     found = list({candidate.words.tobytes(): candidate for candidate in reversed(found)}.values())
-    order = np.argsort(
-        -expectation.rouge([candidate.words for candidate in found]).sum(axis=1), kind="stable"
-    )
+    order = np.argsort(-expectation.rouge([candidate.words for candidate in found]).sum(axis=1), kind="stable")
     ranked = [found[n] for n in order if len(found[n].words)]
     ranked = ranked[:_CANDIDATES] + [one for one in ranked[_CANDIDATES:] if not one.boldness][:_PLAIN]
     # A join could form a name or a number that neither clause holds.
     ranked = [one for one in ranked if not one.boldness or pool.gate.passes(one.text)]
-    return ranked or [Candidate(pool.best_fact, 0)]
+    return ranked or [Candidate(pool.last_resort, 0)]
 
 
 def _plain(clauses: Sequence[Clause]) -> list[tuple[int, ...]]:
     """Each sentence from its first opening clause to its end, if all of that can be used."""
     sentences: dict[int, list[int]] = {}
     for number, clause in enumerate(clauses):
-        if clause.opens or clause.sentence in sentences:
+        if clause.joints.opens or clause.sentence in sentences:
             sentences.setdefault(clause.sentence, []).append(number)
     return [
         tuple(chain)
         for chain in sentences.values()
-        if clauses[chain[-1]].closes and all(clauses[n].text is not None for n in chain)
+        if clauses[chain[-1]].joints.closes and all(clauses[n].text is not None for n in chain)
     ]
 
 

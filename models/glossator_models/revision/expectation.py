@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from glossator_models.revision.boosting import Table
 from glossator_models.revision.gaps import Alignment
-from glossator_models.revision.precedents import Likes, Precedents, state_counts
+from glossator_models.revision.precedents import IDENTICAL, Likes, Precedents, state_counts
 from glossator_models.revision.reading import (
     WORD_BITS,
     Floats,
@@ -29,6 +29,7 @@ from glossator_models.revision.reading import (
 _BORROWED_TERMS = 300
 # How often the missing sentence holds a word, then a pair, that is in: neither text, the facts, the draft, both.
 _BASE_RATES = np.array([[0.01, 0.06, 0.05, 0.25], [0.003, 0.025, 0.015, 0.12]])
+_MANY = 100
 _TYPICAL_FACTS = 150
 _TYPICAL_LENGTH = 30
 # The chance of a further occurrence, as a share of the chance of the one before, times the chance of the first.
@@ -75,9 +76,7 @@ def term_table(
     near = likes.likeness**4 / ((likes.likeness**4).sum() + 1e-9)
     fit = alignment.fit()[:, gap]
     targets, aligned = precedents.views[precedents.added[likes.rows]], precedents.views[alignment.rows]
-    borrowed = _most_voted(
-        [(targets, near + np.maximum(likes.weights, 0)), (aligned, fit / (fit.sum() + 1e-9))]
-    )
+    borrowed = _most_voted([(targets, near + np.maximum(likes.weights, 0)), (aligned, fit / (fit.sum() + 1e-9))])
     draft_words = reading.draft_terms[~is_pair(reading.draft_terms)]
     around = [sentence.terms for sentence in reading.draft[max(0, gap - 1) : gap + 1]]
     terms = distinct(joined([reading.fact_terms, draft_words, *around, precedents.vocabulary[borrowed]]))
@@ -92,9 +91,7 @@ def term_table(
     crowding = min(1.0, _TYPICAL_FACTS / (np.count_nonzero(in_facts[~pair]) + 1)) ** 0.5
     base = _BASE_RATES[pair.astype(int), state] * crowding
     rate = (added[state, every] + 8 * base) / (seen[state, every] + 8)
-    theirs = [
-        matrix[:, known] for matrix in (precedents.facts[likes.rows], precedents.drafts[likes.rows], targets)
-    ]
+    theirs = [matrix[:, known] for matrix in (precedents.facts[likes.rows], precedents.drafts[likes.rows], targets)]
     near_seen, near_added = state_counts(*theirs, near)
     near_rate = (near_added[state, every] + 0.05 * rate) / (near_seen[state, every] + 0.05)
     ridge = likes.weights @ theirs[2]
@@ -125,7 +122,9 @@ def term_table(
         "crowding": len(reading.fact_terms),
         "nearest": likes.likeness.max(initial=0),
     }
-    guess = (rate + near_rate + np.clip(ridge, 0, 1)) / 3 if len(precedents) > 100 else rate
+    # The nearest of a few precedents count only if they are very near.
+    trust = max(min(1, len(precedents) / _MANY), (likes.likeness.max(initial=0) / IDENTICAL) ** 2)
+    guess = rate + trust * (near_rate + np.clip(ridge, 0, 1) - 2 * rate) / 3
     # A pair is as likely as its words allow.
     for side, words in (("left", terms >> WORD_BITS), ("right", terms & ((1 << WORD_BITS) - 1))):
         places = np.where(pair, columns(terms, words), len(terms))
@@ -133,7 +132,8 @@ def term_table(
         features[f"{side}_in_facts"] = np.append(in_facts, np.nan)[places]
     context = _context(reading, terms, facts, draft, sides, guess, np.sqrt(idf))
     # Untrained: the sentence takes up a fact that bears on its neighbours and that no sentence has told yet.
-    lift = 3 * context["sentence_near"] + 2 * context["clause_used"] - 3 * context["sentence_told"] - 0.4
+    lift = 2 * context["sentence_near"] + context["clause_used"] - 9 * context["sentence_told"] ** 2 - 0.4
+    lift += 0.5 * context["sentence_untold"] + 0.5 * context["clause_untold"]
     prior = logit(np.clip(guess, 1e-3, 0.95)) + np.where(in_facts > 0, lift, 0)
     return terms, Table.of(features | context, prior)
 
@@ -174,6 +174,7 @@ def _context(
             "near": before + after,
             "follows": np.append(0, before[:-1]),
             "leads": np.append(after[1:], 0),
+            "untold": matrix @ (np.isin(terms, reading.amount_terms) & ~used) > 0,
             "size": sizes,
             "place": place,
         }

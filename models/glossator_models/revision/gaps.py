@@ -143,17 +143,16 @@ def gap_table(reading: Reading, precedents: Precedents, alignment: Alignment) ->
         "facts": sizes.sum(),
         "opens": _opens(reading, precedents, alignment),
     }
-    for name, values in _votes(alignment, precedents).items():
-        features |= {
-            name: values,
-            f"{name}_share": values / (values.sum() + 1e-9),
-            f"{name}_most": values.max(),
-        }
-    # Untrained: a sentence is missing if no sentence of the draft echoes one of the facts, and it belongs
-    # inside the draft, after a sentence that is about the facts.
-    place = 2 * np.append(0, plain) - 0.1 * np.minimum(gap, 10) - 2.0 * (gap == 0) - 1.5 * (gap == size)
-    prior = place - np.logaddexp.reduce(place) + np.clip(6 * (0.4 - plain.max()), -2.5, 0.5) - 0.5
-    return Table.of(features, prior)
+    votes = _votes(alignment, precedents)
+    for name, values in votes.items():
+        features |= {name: values, f"{name}_share": values / (values.sum() + 1e-9), f"{name}_most": values.max()}
+    # Untrained: a sentence is missing if none echoes the facts or if an amount goes untold, and it belongs inside
+    # the draft, after a sentence about the facts. Precedents that part or join the same two sentences outweigh that.
+    untold = not np.isin(reading.amount_terms, reading.draft_terms).all()
+    lack = np.clip(4 * (0.45 - plain.max()), -3, 1.5) + 1.6 * untold - 0.6
+    place = 2 * np.append(0, plain) - 0.05 * np.minimum(gap, 20) - 2.0 * (gap == 0) - 1.5 * (gap == size)
+    precedent = np.log((votes["added_apart"] + 0.005) / (votes["adjacent"] + 0.005))
+    return Table.of(features, place - np.logaddexp.reduce(place) + lack + precedent)
 
 
 def with_cue(table: Table, cue: Floats, sizes: Sequence[int]) -> Table:
@@ -175,6 +174,7 @@ def _votes(alignment: Alignment, precedents: Precedents) -> dict[str, Floats]:
         "added_fit": fit[added].sum(axis=0),
         "added_before": (alignment.weights * added) @ alignment.before**2,
         "added_after": (alignment.weights * added) @ alignment.after**2,
+        "added_apart": (alignment.weights * added * alignment.novelty) @ (alignment.before * alignment.after) ** 2,
         "apart": alignment.weights @ (alignment.before * alignment.after) ** 2,
         "adjacent": alignment.weights @ (itself * alignment.after) ** 2,
     }

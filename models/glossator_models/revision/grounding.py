@@ -14,7 +14,7 @@ import rjieba
 from glossator_models.revision.figures import NUMERALS, figures
 from glossator_models.revision.names import ORGANISATIONS, find_names, is_surname
 from glossator_models.revision.precedents import Precedents
-from glossator_models.revision.reading import WORD_BITS, Reading, Terms, term
+from glossator_models.revision.reading import WORD_BITS, Reading, Terms, term, with_pairs, word_terms
 from glossator_models.revision.slots import SLOT
 from glossator_models.revision.words import HAN, is_chinese, is_word, tokenize
 
@@ -44,9 +44,7 @@ _ANY_BODY = frozenset(
         "中级",
     }
 )
-_COURT_WORDS = frozenset(
-    {"人民法院", "法院", "公安机关", "检察机关", "公诉机关", "司法机关", "本院认为", "本院"}
-)
+_COURT_WORDS = frozenset({"人民法院", "法院", "公安机关", "检察机关", "公诉机关", "司法机关", "本院认为", "本院"})
 _CAPITALS = re.compile(r"[^\W\d_a-z\u3400-\u9fff][^\W\d_]*(?:[.'’&-]?\s?(?:of |the |& )?[A-ZÀ-Þ][^\W\d_]*)*")
 _OPENERS = frozenset(
     "a accordingly additionally after although as at based because by consequently despite finally for "  # noqa: SIM905
@@ -75,6 +73,13 @@ class Gate:
             return all(self._admits_chinese(piece, source) for piece in pieces)
         tokens = [token for piece in pieces for token in tokenize(piece) if is_word(token)]
         return not any(self._states_fact(token, source) for token in tokens if term(token) not in self._words)
+
+    def attested(self, hidden: str) -> bool:
+        """Whether a person has written each two neighbouring words, here or in a precedent, and quotes are closed."""
+        terms = with_pairs(word_terms(hidden))
+        own = np.isin(terms, self._reading.fact_terms) | np.isin(terms, self._reading.draft_terms)
+        balanced = all(hidden.count(opening) == hidden.count(closing) for opening, closing in ("《》", "（）", "“”"))
+        return balanced and bool(np.all(own | (self._precedents.spread[self._precedents.columns(terms)] > 0)))
 
     def _admits_chinese(self, piece: str, source: Terms | None) -> bool:
         tagged = rjieba.tag(piece)
@@ -130,12 +135,8 @@ class Gate:
     def _has_figure(self, figure: str) -> bool:
         """500元 is not in 1500元, nor 5 in 5,000."""
         if figure[0].isdigit():
-            return _holds(
-                self._reading.text, figure, r"\d[.,]?", r"[.,]?\d" if figure[-1].isdigit() else "(?!)"
-            )
-        return _holds(
-            self._reading.text, figure, f"[{NUMERALS}]", r"[.,]?\d" if figure[-1].isdigit() else "(?!)"
-        )
+            return _holds(self._reading.text, figure, r"\d[.,]?", r"[.,]?\d" if figure[-1].isdigit() else "(?!)")
+        return _holds(self._reading.text, figure, f"[{NUMERALS}]", r"[.,]?\d" if figure[-1].isdigit() else "(?!)")
 
 
 def _holds(text: str, part: str, not_after: str, not_before: str) -> bool:

@@ -17,11 +17,14 @@ from glossator_models.revision.expectation import expect, term_table
 from glossator_models.revision.gaps import CUE_COLUMNS, Alignment, cues, gap_table, with_cue
 from glossator_models.revision.precedents import Likes, Precedents
 from glossator_models.revision.ranking import candidate_table
-from glossator_models.revision.reading import Floats, Reading, Sentence, Terms
-from glossator_models.revision.writer import Writer, source
+from glossator_models.revision.reading import Floats, Reading, Terms
+from glossator_models.revision.writer import Writer, Written, source
 
 _TREES = ("gaps", "terms", "ranker")
 _WRITER = "seq2seq"
+# In log-odds: what a term gains if all the seq2seq's outputs hold it and it is sure of them.
+_WRITERS_VOTE = 0.7
+_FLUENT = 0.5
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,7 @@ class Question:
         alignment: Alignment,
     ) -> "Question":
         likes = precedents.like(reading, gap, usable)
-        return cls(
-            reading, gap, precedents, usable, likes, *term_table(reading, gap, precedents, likes, alignment)
-        )
+        return cls(reading, gap, precedents, usable, likes, *term_table(reading, gap, precedents, likes, alignment))
 
 
 @dataclass(frozen=True)
@@ -81,19 +82,25 @@ class Learnt:
         return self.gaps.score(with_cue(gap_table(reading, precedents, alignment), cue, [len(cue)]))
 
     def missing(self, odds: Floats) -> float:
-        return float(expit(np.logaddexp.reduce(odds)))
+        """At most one gap is the true one, so their odds add up. Slope and shift were fitted on training cases."""
+        return float(expit(1.3 * (np.logaddexp.reduce(odds) + 0.5)))
 
     def propose(self, question: Question) -> list[Candidate]:
         """The candidates that pass the gate, best first; there is at least one."""
-        written: Sequence[Sentence] = []
+        written = []
         if self.writer:
-            [written] = self.writer.write([source(question.reading, question.gap, question.precedents)])
+            written = self.writer.write(source(question.reading, question.gap, question.precedents))
         candidates, table = self.candidates(question, written)
         return [candidates[number] for number in np.argsort(-self.ranker.score(table), kind="stable")]
 
-    def candidates(self, question: Question, written: Sequence[Sentence]) -> tuple[list[Candidate], Table]:
+    def candidates(self, question: Question, written: Sequence[Written]) -> tuple[list[Candidate], Table]:
+        """The seq2seq's outputs vote for their terms, and the confident ones also lend their clauses."""
         reading, gap, precedents, likes = question.reading, question.gap, question.precedents, question.likes
-        expectation = expect(question.terms, expit(self.terms.score(question.table)), likes, precedents)
-        pool = Pool(reading, gap, expectation, precedents, question.usable, written)
-        found = compose(pool, expectation)
+        odds = self.terms.score(question.table)
+        for one in written:
+            holds = np.isin(question.terms, one.sentence.terms)
+            odds = odds + _WRITERS_VOTE * one.confidence / len(written) * (holds - 0.1)
+        expectation = expect(question.terms, expit(odds), likes, precedents)
+        fluent = [one.sentence for one in written if one.confidence >= _FLUENT]
+        found = compose(Pool(reading, gap, expectation, precedents, question.usable, fluent), expectation)
         return found, candidate_table(found, reading, gap, expectation, precedents, likes)

@@ -20,17 +20,13 @@ SURNAMES = (
 WEAK_SURNAMES = "于向方应时任付万常申关左连解全和明查原平"
 _SURNAME = f"(?:欧阳|司马|上官|诸葛|东方|皇甫|令狐|[{SURNAMES}{WEAK_SURNAMES}])"
 ROLES = "被告人|被上诉人|上诉人|被申请人|申请人|被害人|受害人|被执行人|第三人|案外人|证人|辩护人|代理人|原告人|自诉人|原告|被告|死者"
-_ENGLISH_ROLES = (
-    "plaintiff|defendant|appellant|appellee|petitioner|respondent|claimant|applicant|accused|victim"
-)
+_ENGLISH_ROLES = "plaintiff|defendant|appellant|appellee|petitioner|respondent|claimant|applicant|accused|victim"
 ORGANISATIONS = (
     "公司|支行|分行|银行|信用社|合作社|医院|学校|中学|小学|大学|集团|商行|超市|酒店|中心|政府|委员会|局|厂|店"
 )
 _FUNCTION_WORDS = "的在于向与和及对将为系是未已应到从由因以等所其不无有并就被称均也又"
 
-_MASKED = re.compile(
-    rf"(?:{_SURNAME}|(?<=人)[{HAN}])[某×＊*XxＸ]{{1,2}}(?:[甲乙丙丁戊己庚]|\d(?![\d年月日时万元.]))?"
-)
+_MASKED = re.compile(rf"(?:{_SURNAME}|(?<=人)[{HAN}])[某×＊*XxＸ]{{1,2}}(?:[甲乙丙丁戊己庚]|\d(?![\d年月日时万元.]))?")
 _CUED = re.compile(rf"(?:{ROLES})[）)]?(?=({_SURNAME}[{HAN}]{{1,2}}))")
 _CUED_ORGANISATION = re.compile(
     rf"(?:{ROLES})[）)]?((?:(?![{_FUNCTION_WORDS}]|{ROLES})[{HAN}A-Z×（）()]){{2,24}}?(?:{ORGANISATIONS})"
@@ -40,9 +36,7 @@ _CAPITALISED = r"[A-Z][\w'’&-]*\w(?: (?:[A-Z]\.|[A-Z][\w&-]*\w)){0,4}"
 _ENGLISH = re.compile(rf"\b(?i:{_ENGLISH_ROLES}),? ((?:M[rs]s?\.? |Dr\.? )?{_CAPITALISED})")
 ROLE_BEFORE = re.compile(rf"(?:({ROLES})[）)]?|\b((?i:{_ENGLISH_ROLES})),? )$")
 _LONGEST_ROLE = 12
-_GOING = frozenset(
-    {"送往", "入住", "前往", "转入", "住院", "送至", "进入", "提交", "提供", "经营", "购买", "驾驶"}
-)
+_GOING = frozenset({"送往", "入住", "前往", "转入", "住院", "送至", "进入", "提交", "提供", "经营", "购买", "驾驶"})
 _GENERIC = re.compile(f"(?:保险|该|本|某|[{HAN}]?[险资])(?:{ORGANISATIONS})")
 
 
@@ -55,9 +49,7 @@ def find_names(text: str) -> set[str]:
     recurring = (word for word, count in Counter(_tagged(text)).items() if count > 1)
     names |= {word for word in recurring if not any(word[:2] in name for name in names)}
     # A name cut short in one place is not a second person.
-    longer = {
-        name[:2]: text.count(name) for name in sorted(names) if len(name) == 3 and not _MASKED.match(name)
-    }
+    longer = {name[:2]: text.count(name) for name in sorted(names) if len(name) == 3 and not _MASKED.match(name)}
     return {name for name in names if name not in longer or text.count(name) > longer[name] + 1}
 
 
@@ -108,7 +100,5 @@ def _may_end_name(character: str) -> bool:
 
 def _is_organisation(name: str) -> bool:
     tags = rjieba.tag(name)
-    narrates = tags[0][1] in ("v", "d", "p", "c") or any(
-        word in _GOING or word.endswith("件") for word, _ in tags
-    )
+    narrates = tags[0][1] in ("v", "d", "p", "c") or any(word in _GOING or word.endswith("件") for word, _ in tags)
     return not (narrates or _MASKED.match(name) or _GENERIC.fullmatch(name))

@@ -4,10 +4,11 @@ import re
 from functools import cached_property
 
 from glossator_models.revision.reading import Reading
-from glossator_models.revision.words import is_chinese, is_word, tokenize
+from glossator_models.revision.words import is_chinese, is_word, tokenize, words
 
 _NOT = "(?:不|未|没有|无法|难以|并非)[予能应得以再足]{0,2}"
 _REFUSAL = f"{_NOT}(?:支持|采纳|采信|成立|认定|准许|确认|构成)|驳回|依据不足|证据不足|无据|缺乏.{{0,6}}依据"
+_OWES = "应[^，。；]{0,14}(?:赔偿|支付|承担|返还|偿还|给付|退还|归还)"
 # A finding, the words that must be in the case for it to be borrowed, and the words that rule it out.
 _FINDINGS = [
     (re.compile(claim), re.compile(needs), re.compile(against or "(?!)"))
@@ -32,6 +33,8 @@ _FINDINGS = [
         ("谅解", "谅解", f"{_NOT}[^，。]{{0,10}}谅解"),
         ("赔偿了|已.{0,2}赔偿|积极赔偿", "赔偿|赔付", f"{_NOT}[^，。]{{0,6}}赔偿"),
         ("如实|认罪|坦白", "如实|认罪|坦白|无异议|自首|供认", f"(?:{_NOT}|拒不)(?:如实|认罪|供认)|翻供"),
+        (_OWES, _OWES, f"{_REFUSAL}|{_NOT}(?:承担|赔偿|支付|返还)"),
+        ("(?:合同|劳动|借贷)(?:法律)?关系", "合同|劳动|借", f"(?:不存在|{_NOT}(?:成立|建立|形成))[^，。]*关系|无效"),
         ("一人", "", "(?:[二两三四五多]|[2-9])人(?:当场)?(?:死亡|[轻重]伤)"),
         (
             "违约|欺诈|过错|侵权|有效",
@@ -47,6 +50,13 @@ _EXACT = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without|cannot|against)\b|n['’]t\b", re.IGNORECASE)
 _CHINESE_NEGATION = re.compile("(?:没有|并非|未能?|无|不)(?P<what>[^，。；、]{1,2})")
+_PARTY = "被上诉人|上诉人|被申请人|申请人|第三人|原告|被告(?!人)"
+# Who did it to whom.
+_DIRECTED = re.compile(
+    f"({_PARTY})[^，。；、与和]*?(向|给|欠|借|付|赔偿|返还|殴打|对|从|在|为)[^，。；]{{0,4}}?({_PARTY})"
+)
+_FORMULA = re.compile(r"(?:(?:The|This) \w+|We|I) (?:also |further )?(?:finds?|notes?)(?: as a fact)? that ")
+_HEARSAY = re.compile(r"\b(?:that|if|whether|unless|sa(?:id|ys?)|claim\w*|alleg\w+|den(?:y|ie[sd]))\b", re.IGNORECASE)
 _RULING = re.compile(
     r"\b(?:grant|den[iy]|dismiss|allow|affirm|revers|remand|warrant|entitle|liab|guilt|award|prevail|succe|fail|"
     r"preponder|equipoise|find|found|conclu|h[eo]ld|establish|satisf|met\b|credib|probative|persua|outweigh)",
@@ -58,27 +68,44 @@ class Outcomes:
     """What one case's facts and draft have settled."""
 
     def __init__(self, reading: Reading) -> None:
-        self._text = reading.text
+        self._reading, self._text = reading, reading.text
 
     def allow(self, clause: str) -> bool:
         """Whether the case bears out every finding and every denial in `clause`."""
         if not is_chinese(clause):
-            # An English finding turns on one word anywhere in a long sentence, so none is borrowed.
-            return not (_RULING.search(clause) or _NEGATION.search(clause)) and not self._denies(clause)
+            return self._allow_spaced(clause)
         body = clause.rstrip("，。；：,;:")
         return (
             all(found in self._text for found in _EXACT.findall(body))
             and all(found[0] in self._text for found in _CHINESE_NEGATION.finditer(body))
+            and all(direction in self._directions for direction in _DIRECTED.findall(body))
             and not any(claim.search(body) for claim in self._unfounded)
             and not self._denies(body)
         )
 
+    def _allow_spaced(self, sentence: str) -> bool:
+        """An English finding turns on one word anywhere in a long sentence. So none is borrowed, unless it is a
+        court's formula ("The court finds that") around words that the facts state in a row."""
+        framed = _FORMULA.match(sentence)
+        if framed:
+            found = " ".join(words(sentence[framed.end() :]))
+            return any(found and f" {found} " in fact for fact in self._asserted)
+        return not (_RULING.search(sentence) or _NEGATION.search(sentence) or self._denies(sentence))
+
+    @cached_property
+    def _asserted(self) -> list[str]:
+        """The words of each fact sentence that neither denies nor reports."""
+        facts = (self._reading.slots.reveal(sentence.hidden) for sentence in self._reading.facts)
+        return [f" {' '.join(words(fact))} " for fact in facts if not (_NEGATION.search(fact) or _HEARSAY.search(fact))]
+
+    @cached_property
+    def _directions(self) -> frozenset[tuple[str, str, str]]:
+        return frozenset(_DIRECTED.findall(self._text))
+
     @cached_property
     def _unfounded(self) -> list[re.Pattern[str]]:
         return [
-            claim
-            for claim, needs, against in _FINDINGS
-            if not needs.search(self._text) or against.search(self._text)
+            claim for claim, needs, against in _FINDINGS if not needs.search(self._text) or against.search(self._text)
         ]
 
     @cached_property
@@ -86,9 +113,7 @@ class Outcomes:
         """The words that the case uses only in a denial."""
         denied, stated = set[str](), set[str]()
         for clause in re.split(r"[，。；;\n]|[,.]\s", self._text.lower()):
-            negation = _NEGATION.search(clause) or re.search(
-                "没有|并非|未|不(?!同|久|慎|当|服)|无(?!异议)", clause
-            )
+            negation = _NEGATION.search(clause) or re.search("没有|并非|未|不(?!同|久|慎|当|服)|无(?!异议)", clause)
             cut = negation.end() if negation else len(clause)
             stated.update(tokenize(clause[:cut]))
             denied.update(tokenize(clause[cut:]))

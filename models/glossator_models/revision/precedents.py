@@ -33,6 +33,7 @@ _ARRAYS = ("vocabulary", "spread", "counts", "lengths")
 _MATRICES = ("facts", "drafts", "views", "profiles")
 # The weight in a likeness of: facts, draft, facts that the draft leaves unused, sentence before, sentence after.
 _PARTS = (0.8, 0.8, 0.8, 0.5, 0.5)
+IDENTICAL = sum(weight**2 for weight in _PARTS)
 _EDGE = np.array([2], np.int64)
 
 
@@ -209,9 +210,7 @@ class Precedents:
         kept = places < len(shared)
         places, part = places[kept], np.repeat(np.arange(len(parts)), list(map(len, parts)))[kept]
         rows, kinds = np.divmod(part, len(_PARTS))
-        values = (
-            weights[places] / np.sqrt(np.bincount(part, weights[places] ** 2))[part] * np.take(_PARTS, kinds)
-        )
+        values = weights[places] / np.sqrt(np.bincount(part, weights[places] ** 2))[part] * np.take(_PARTS, kinds)
         return places + kinds * len(shared), values.astype(np.float32), rows
 
 

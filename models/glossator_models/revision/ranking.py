@@ -55,9 +55,7 @@ def candidate_table(
     sizes = np.array([len(words) for words in texts])
     ones, twos = expectation.rouge(texts).T
     boldness = np.array([candidate.boldness for candidate in candidates])
-    stated = [
-        sum(len(c.hidden.words) for c in candidate.clauses if c.sentence >= 0) for candidate in candidates
-    ]
+    stated = [sum(len(c.hidden.words) for c in candidate.clauses if c.sentence >= 0) for candidate in candidates]
     voters = [precedents.sentences[row].words for row in precedents.added[likes.rows[:_VOTERS]]]
     weights = likes.likeness[:_VOTERS] ** 4
     votes = order_likeness(texts, voters)

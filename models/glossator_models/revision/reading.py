@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from glossator_models.documents import Span
-from glossator_models.revision.slots import Slots, slot_tokens
+from glossator_models.revision.slots import SLOT, Slots, slot_tokens
 from glossator_models.revision.words import is_chinese, is_word
 from glossator_models.sentences import split_sentences
 
@@ -86,9 +86,7 @@ def unit_rows(matrix: csr_array, weights: Floats) -> csr_array:
     values = weights[matrix.indices]
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     lengths = np.sqrt(np.bincount(rows, values**2, matrix.shape[0])) + 1e-9
-    return csr_array(
-        ((values / lengths[rows]).astype(np.float32), matrix.indices, matrix.indptr), matrix.shape
-    )
+    return csr_array(((values / lengths[rows]).astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def split_clauses(sentence: str) -> list[str]:
@@ -167,6 +165,12 @@ class Reading:
     @cached_property
     def draft_terms(self) -> Terms:
         return all_terms(self.draft)
+
+    @cached_property
+    def amount_terms(self) -> Terms:
+        """The amounts of money in the facts."""
+        slots = (slot for sentence in self.facts for slot in SLOT.findall(sentence.hidden))
+        return np.array([term(slot) for slot in slots if "$" in slot], np.int64)
 
     def gap_at(self, position: int) -> int:
         return sum(span.end <= position for span in self.draft_spans)

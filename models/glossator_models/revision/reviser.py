@@ -131,9 +131,7 @@ def train_reviser(pairs: Sequence[Pair], out: Path, progress: Progress = no_prog
     """Train and save in `out`. After a kill, the same call goes on from the checkpoints that it left there."""
     usable = _usable(pairs)
     if not usable:
-        raise InputError(
-            "There is nothing to train on. Give at least one case with facts and a view of two sentences."
-        )
+        raise InputError("There is nothing to train on. Give at least one case with facts and a view of two sentences.")
     reviser = Reviser(*learn(usable, out / _CHECKPOINTS, progress))
     reviser.save(out)
     shutil.rmtree(out / _CHECKPOINTS, ignore_errors=True)

@@ -32,28 +32,26 @@ class Slots:
 
     def hide(self, text: str) -> str:
         """`text` with a slot for each of this case's names and amounts."""
-        hidden = _MONEY.sub(lambda match: self._slots.get(match[0] + _unit(text, match), match[0]), text)
-        return self._names.sub(lambda match: self._slots.get(match[0], match[0]), hidden)
+        named = self._names.sub(lambda match: self._slots.get(match[0], match[0]), text)
+        return _MONEY.sub(lambda match: self._slots.get(match[0] + _unit(named, match), match[0]), named)
 
     def reveal(self, hidden: str) -> str:
         """The inverse of `hide`."""
         return SLOT.sub(lambda match: self._values.get(match[0], match[0]), hidden)
 
-    def refill(self, text: str, *, borrowed: bool) -> str | None:
-        """`text` with this case's names and amounts in its slots, or None if one of them cannot be filled.
-
-        A slot `borrowed` from another case is filled only if this case leaves no doubt about what is meant.
-        """
+    def refill(self, hidden: str) -> str | None:
+        """Another case's text with this case's names and amounts, or None if there is doubt about one of them."""
         filled = ""
-        for number, piece in enumerate(SLOT.split(text)):
+        for number, piece in enumerate(SLOT.split(hidden)):
             if number % 2 == 0:
                 filled += piece
                 continue
             kind, rank = piece[1:-1].rsplit("#", 1)
-            doubtful = kind == _NO_ROLE or self._ranks[kind] > 1 or rank != "1"
-            if piece in self._values and not (borrowed and doubtful):
+            if kind == _NO_ROLE or self._ranks[kind] > 1 or rank != "1":
+                return None
+            if piece in self._values:
                 filled += self._values[piece]
-            elif doubtful or "$" in kind or self.one_of_several(kind):
+            elif "$" in kind:
                 return None
             elif role_before(filled, len(filled)):
                 # The role alone says who is meant.
@@ -61,9 +59,6 @@ class Slots:
             else:
                 filled += f"the {kind}" if kind.isascii() else kind
         return filled
-
-    def one_of_several(self, role: str) -> bool:
-        return self._ranks[role] > 1
 
     def _roles(self, text: str) -> Iterator[tuple[str, str]]:
         """Each name with the role that most often introduces it, the most mentioned first."""

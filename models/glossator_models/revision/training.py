@@ -24,12 +24,18 @@ from glossator_models.revision.writer import Writer, source
 
 _FOLDS = 5
 # Beyond these numbers the trees gain little, and further cases serve as precedents only.
-_GAP_CASES, _TERM_CASES, _RANKED_CASES = 3000, 1600, 400
+_STUDIED_CASES, _RANKED_CASES = 3000, 400
 # With fewer examples than this, a model of the wording learns only noise.
 _LEAST_FOR_WORDING = 40
 _GAP_TREES = {"objective": "binary", "num_iterations": 250, "learning_rate": 0.04, "num_leaves": 15}
 _GAP_TREES |= {"min_data_in_leaf": 40, "feature_fraction": 0.4, "lambda_l2": 20}
-_TERM_TREES = {"objective": "binary", "num_iterations": 200, "learning_rate": 0.08, "num_leaves": 31}
+_TERM_TREES = {
+    "objective": "binary",
+    "num_iterations": 200,
+    "learning_rate": 0.12,
+    "num_leaves": 31,
+    "extra_trees": True,
+}
 _TERM_TREES |= {"min_data_in_leaf": 200, "feature_fraction": 0.4, "lambda_l2": 50}
 _RANKER_TREES = {"objective": "l2", "num_iterations": 60, "learning_rate": 0.04, "num_leaves": 6}
 _RANKER_TREES |= {"min_data_in_leaf": 400, "feature_fraction": 0.5}
@@ -73,11 +79,9 @@ class _Gaps:
         wording, truth, folds = vstack(self.wording), np.concatenate(self.truth), np.repeat(self.folds, sizes)
         cue = np.zeros(len(truth))
         for fold in set(self.folds):
-            cue[folds == fold] = wording[folds == fold] @ _fit_cue(
-                wording[folds != fold], truth[folds != fold]
-            )
+            cue[folds == fold] = wording[folds == fold] @ _fit_cue(wording[folds != fold], truth[folds != fold])
         table = with_cue(Table.stack(self.tables), cue, sizes)
-        return _fit_cue(wording, truth), Trees.fit(table, truth, int(truth.sum()), _GAP_TREES)
+        return _fit_cue(wording, truth), Trees.fit(table, truth, len(sizes) // 2, _GAP_TREES)
 
 
 @dataclass
@@ -106,10 +110,11 @@ class _Terms:
 
 def learn(pairs: Sequence[Pair], checkpoints: Path, progress: Progress) -> tuple[Precedents, Learnt]:
     ids = sorted({pair.id for pair in pairs}, key=lambda id: (crc32(id.encode(errors="replace")), id))
-    folds = {id: number % _FOLDS for number, id in enumerate(ids)}
+    order = {id: number for number, id in enumerate(ids)}
     examples = []
-    for pair in pairs:
-        examples.append(_Example.of(pair, folds[pair.id]))
+    # In the order of `ids`, so that a limit on the number of cases takes a fair sample.
+    for pair in sorted(pairs, key=lambda pair: order[pair.id]):
+        examples.append(_Example.of(pair, order[pair.id] % _FOLDS))
         progress("Reading cases", len(examples), len(pairs))
 
     gaps, terms = _Gaps(), _Terms()
@@ -122,7 +127,7 @@ def learn(pairs: Sequence[Pair], checkpoints: Path, progress: Progress) -> tuple
         for number, example in enumerate(one for one in examples if one.fold == fold):
             progress("Comparing cases", done := done + 1, len(examples))
             reading, own = example.reading, example.precedent
-            if number * _FOLDS >= _GAP_CASES:
+            if number * _FOLDS >= _STUDIED_CASES:
                 continue
             alignment = gaps.add(reading, own.gap if own else None, fold, precedents)
             if own is None:
@@ -130,11 +135,10 @@ def learn(pairs: Sequence[Pair], checkpoints: Path, progress: Progress) -> tuple
             gaps.add(replace(reading, draft=own.view), None, fold, precedents)
             sources.append(source(reading, own.gap, precedents))
             sentences.append(own.view[own.gap])
-            if number * _FOLDS < _TERM_CASES:
-                question = Question.of(reading, own.gap, precedents, usable, alignment)
-                terms.add(question, own.view[own.gap])
-                if len(asked) < _RANKED_CASES:
-                    asked.append((question, own.view[own.gap]))
+            question = Question.of(reading, own.gap, precedents, usable, alignment)
+            terms.add(question, own.view[own.gap])
+            if len(asked) < _RANKED_CASES:
+                asked.append((question, own.view[own.gap]))
 
     progress("Growing trees", 0, 2)
     learnt = Learnt(*gaps.fit())
@@ -153,9 +157,7 @@ def _fit_cue(wording: csr_array, truth: Floats) -> Floats:
     # Serving needs no scikit-learn, which is slow to import.
     from sklearn.linear_model import LogisticRegression
 
-    rows = csr_array(
-        (wording.data, wording.indices.astype(np.int32), wording.indptr.astype(np.int32)), wording.shape
-    )
+    rows = csr_array((wording.data, wording.indices.astype(np.int32), wording.indptr.astype(np.int32)), wording.shape)
     model = LogisticRegression(C=1.0, solver="liblinear", dual=True, tol=0.1, random_state=0).fit(rows, truth)
     return np.asarray(model.coef_[0], np.float32)
 
@@ -169,8 +171,4 @@ def _fit_ranker(learnt: Learnt, asked: Sequence[tuple[Question, Sentence]], prog
         truth.append(scores - scores.mean() + table.prior.mean())
         tables.append(table)
         progress("Ranking candidates", len(tables), len(asked))
-    return (
-        Trees.fit(Table.stack(tables), np.concatenate(truth), len(tables), _RANKER_TREES)
-        if tables
-        else Trees()
-    )
+    return Trees.fit(Table.stack(tables), np.concatenate(truth), len(tables), _RANKER_TREES) if tables else Trees()

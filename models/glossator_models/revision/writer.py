@@ -1,5 +1,6 @@
 """The default reviser's use of the seq2seq: what it reads, and what it writes, with slots for names and amounts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,16 +18,15 @@ if TYPE_CHECKING:
     from glossator_models.revision.seq2seq import Seq2Seq
 
 _BEFORE, _AFTER, _FACTS = 36, 20, 130
+_BEAM = 6
 _GAP, _FACTS_FOLLOW = "⟨gap#1⟩", "⟨facts#1⟩"
 # Examples times epochs: this bounds the time that training takes, however many cases there are.
-_MOST_STEPS = 20_000
+_MOST_STEPS = 21_000
 
 
 def source(reading: Reading, gap: int, precedents: Precedents) -> list[str]:
     """The words around the gap, then those clauses of the facts that a view is likeliest to take up."""
-    before = [
-        token for sentence in reading.draft[max(0, gap - 2) : gap] for token in slot_tokens(sentence.hidden)
-    ]
+    before = [token for sentence in reading.draft[max(0, gap - 2) : gap] for token in slot_tokens(sentence.hidden)]
     after = slot_tokens(reading.draft[gap].hidden) if gap < len(reading.draft) else []
     clauses = [clause for sentence in reading.facts for clause in sentence.clauses]
     terms = reading.fact_terms
@@ -34,14 +34,20 @@ def source(reading: Reading, gap: int, precedents: Precedents) -> list[str]:
     seen, added = precedents.counts[:, state, precedents.columns(terms)]
     rates = (added + 0.2) / (seen + 5)
     promise = [
-        rates[np.searchsorted(terms, c.words).clip(max=len(terms) - 1)].sum() / (len(c.words) + 3)
-        for c in clauses
+        rates[np.searchsorted(terms, c.words).clip(max=len(terms) - 1)].sum() / (len(c.words) + 3) for c in clauses
     ]
     order = np.argsort(np.negative(promise), kind="stable")
     taken = np.cumsum([len(clauses[n].words) + 1 for n in order])
     chosen = sorted(order[: 1 + np.searchsorted(taken, _FACTS)])
     facts = [token for n in chosen for token in slot_tokens(clauses[n].hidden)]
     return [*before[-_BEFORE:], _GAP, *after[:_AFTER], _FACTS_FOLLOW, *facts]
+
+
+@dataclass(frozen=True)
+class Written:
+    sentence: Sentence
+    confidence: float
+    """The geometric mean of its tokens' probabilities."""
 
 
 @dataclass(frozen=True)
@@ -70,5 +76,8 @@ class Writer:
 
         return cls(Seq2Seq.load(part))
 
-    def write(self, sources: Sequence[list[str]]) -> list[list[Sentence]]:
-        return [[Sentence(join(one.tokens)) for one in beam] for beam in self.model.generate(sources)]
+    def write(self, source: list[str]) -> list[Written]:
+        [beam] = self.model.generate([source], _BEAM)
+        return [
+            Written(Sentence(join(one.tokens)), math.exp(one.log_probability / (len(one.tokens) + 1))) for one in beam
+        ]

@@ -1,0 +1,85 @@
+"""What a Chinese clause's wording says about where a sentence can be cut and joined."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import rjieba
+
+from glossator_models.revision.names import ROLES
+from glossator_models.revision.reading import Sentence
+from glossator_models.revision.slots import SLOT
+
+OPENING = re.compile("(?:本院|法院|本庭)(?:经?[再审][理查审]后?)?认为[，：,:]?$")
+_PARTY = re.compile(rf"(?:⟨[^$⟩]*⟩|原、被告|双方|公诉机关|[二两三]?(?:{ROLES}))(?!的|之)")
+_WHEN = re.compile(r"\d{4}年|案发后|事故发生后|[归到]案后")
+_RESULT = re.compile("致|造成|导致|并|且|取得|得到")
+_NEW_STEP = re.compile("并|且|后|随后|但|其中|经|现|同时|致")
+_REPORTS = re.compile(
+    "(?<![名简职昵])称|主张|(?<!本院)认为|约定|载明|规定|要求|请求|内容|如下|提出|指出|显示|表示(?!谅解)|陈述|证实|写明|承诺|判决|诉请"
+    "|^(?:如(?!实)|若)|的[，,]$|[：:]$"
+)
+_LEADS_ON = re.compile(
+    r"^(?:虽|尽管|如(?!实)|若|根据|依[据照]|按照|关于|针?对于?(?!.*(?:[应可予了]|表示|进行))|当(?!庭|场|[日天即])|"
+    r"经(?!.*(?:死亡|[轻重]伤|构成|责任))|在(?!.*[了并])|自(?!愿|动|首)|截[至止]|综上|据此|至\d)"
+    r"|(?:(?<![原起病死])因(?!此|而)|由于|为了|^为|⟩为)(?!.*(?:而|发生|产生|致|造成|被(?!告|害|上)))|[虽].*"
+    r"|(?:[时后前中间许日月年分处下内称明定为是的等由]|左右|凌晨|[上中下]午|晚上?|之[际机]|指控|查|需要|起|止)[，,]$|[：:]$"
+)
+_DANGLING = re.compile(
+    r"[（(]?[\d一二三四五六七八九十]+[、）).．]\D|[”；，）]|[^“]*”|随?后(?!果|续)|但|另(?!一)|又|同[时日年月]|其中|为此"
+)
+_EVIDENCE = re.compile(r"^(?:认定)?(?:上述|以上)(?:犯罪)?事实|(?:证实|为证|佐证|在卷|在案|足以认定)[，。；,;]*$")
+_HEADING = re.compile(r".{0,14}(?:查明|指控|认定(?:的?事实)?(?:如下)?)[，：,:]$")
+
+
+class Joints(NamedTuple):
+    """How a clause can meet others. The only clause of a sentence opens and closes."""
+
+    opens: bool
+    closes: bool
+    leads_on: bool
+    """It is incomplete without the next clause."""
+    subject: bool
+    """It begins with a party."""
+    result: bool
+    """It continues from whatever its subject did before."""
+    reported: bool
+    """It is what a party says, what a document provides, or what holds on a condition."""
+    reports: bool
+    """The same is true of the next clause."""
+
+
+def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
+    """One per clause. A sentence of the facts may be cut in more places, since it needs no conclusion."""
+    parts = [clause.hidden.strip() for clause in sentence.clauses]
+    # A list of the evidence is no finding, and none of it reads well alone.
+    reported = listing = of_facts and any(_EVIDENCE.search(part) for part in parts)
+    for place, part in enumerate(parts):
+        before = parts[place - 1] if place else ""
+        after = parts[place + 1] if place + 1 < len(parts) else ""
+        subject = bool(_PARTY.match(part))
+        heading = of_facts and place == 0 and bool(_HEADING.match(part))
+        leads_on = bool(after) and (bool(_LEADS_ON.search(part)) or not _has_verb(part))
+        fresh = not before or OPENING.match(before) or (of_facts and place == 1 and _HEADING.match(before))
+        starts = fresh or subject or _WHEN.match(part)
+        ends = part[-1:] in "；;" or (of_facts and any(one.match(after) for one in (_PARTY, _WHEN, _NEW_STEP)))
+        reports = reported or (bool(_REPORTS.search(part)) and not heading and not OPENING.match(part))
+        yield Joints(
+            opens=bool(starts) and not (reported or heading or _DANGLING.match(part)),
+            closes=bool(ends) and not (leads_on or listing) if after else _is_complete(part),
+            leads_on=leads_on,
+            subject=subject,
+            result=bool(_RESULT.match(part)),
+            reported=reported,
+            reports=reports,
+        )
+        reported = reports
+
+
+def _is_complete(part: str) -> bool:
+    return not part.endswith(("：", ":")) and part.count("“") <= part.count("”")
+
+
+def _has_verb(hidden: str) -> bool:
+    # Set phrases and adjectives are predicates too: 事实清楚, 自愿认罪.
+    return any(tag[0] in "vail" for _, tag in rjieba.tag(re.sub(ROLES, "，", SLOT.sub("，", hidden))))
