@@ -62,8 +62,10 @@ class ModuleGroup(click.Group):
 
 
 def stop_on_terminate() -> None:
-    """Make SIGTERM do what Ctrl-C does, so that child processes are stopped in order."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Make SIGTERM and a closed terminal do what Ctrl-C does, so that child processes are stopped in order."""
+    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    for number in (signal.SIGINT, signal.SIGTERM, *(() if under_nohup else (signal.SIGHUP,))):
+        signal.signal(number, signal.default_int_handler)
 
 
 def print_records(records: Iterable[Mapping[str, Any]]) -> None:

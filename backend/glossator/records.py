@@ -81,6 +81,7 @@ class TaskRecord:
     annotations: Sequence[AnnotationRecord] = ()
     predictions: Sequence[StoredPrediction] = ()
     has_draft: bool = False
+    created_at: float | None = None
 
 
 @dataclass(frozen=True)

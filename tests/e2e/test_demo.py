@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import pytest
@@ -70,7 +70,10 @@ def demo(package, data_dir, ports):
             yield printed
         finally:
             process.send_signal(signal.SIGINT)
-            assert process.wait(60) == 0
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(60)
+            process.kill()
+    assert process.returncode == 0
     for port in ports:
         socket.create_server(("127.0.0.1", port)).close()
 

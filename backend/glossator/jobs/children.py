@@ -24,8 +24,8 @@ class ChildProcesses:
         child, started = self._children.get(lane, (None, 0.0))
         if child is None or (child.poll() is not None and time.monotonic() > started + _RESTART_SECONDS):
             command = [sys.executable, "-m", "glossator.jobs.lane", lane.value, *self._arguments]
-            # In a session of its own, Ctrl-C reaches only the parent, which then closes the pipe.
-            child = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
+            # In a process group of its own, Ctrl-C reaches only the parent, which then closes the pipe.
+            child = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, process_group=0)
             self._children[lane] = (child, time.monotonic())
         assert child.stdin
         with suppress(BrokenPipeError):

@@ -118,6 +118,7 @@ class Task(Base):
     done: Mapped[bool] = mapped_column(default=False, doc="Deleted, or submitted by as many people as it needs.")
     revision: Mapped[int] = mapped_column(default=0, doc="The project's, when its text or labels last changed.")
     updated_at: Mapped[float] = mapped_column(default=0.0)
+    created_at: Mapped[float | None] = mapped_column(doc="Tells it from a later task that is given its id.")
     synced_at: Mapped[float | None] = mapped_column(doc="Its `updated_at` when it was last read whole.")
     deleted_at: Mapped[float | None]
     prediction: Mapped[str | None] = mapped_column(doc="The digest of our prediction in Label Studio, if any.")

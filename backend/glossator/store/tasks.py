@@ -73,6 +73,7 @@ def record_tasks(
     """
     tally = Tally()
     tasks = tasks_by_number(session, project.id, (record.id for record in records))
+    delete_tasks(session, project, [record.id for record in records if _is_successor(record, tasks.get(record.id))])
     rewritten, relabelled = [], []
     live = []
     for record in records:
@@ -80,8 +81,12 @@ def record_tasks(
             tasks[record.id] = Task(project_id=project.id, number=record.id, updated_at=0.0)
             session.add(tasks[record.id])
         task = tasks[record.id]
-        if _stays_deleted(task.deleted_at, read_at):
+        earlier = record.created_at and task.created_at and record.created_at < task.created_at
+        if (earlier and read_at is None) or (
+            _stays_deleted(task.deleted_at, read_at) and not _is_successor(record, task)
+        ):
             continue
+        task.created_at = record.created_at or task.created_at
         live.append((task, record))
         if record.updated_at >= task.updated_at and (change := _take_data(project, task, record)):
             tally[f"tasks {change}"] += 1
@@ -104,6 +109,12 @@ def record_tasks(
     return tally
 
 
+def _is_successor(record: TaskRecord, task: Task | None) -> bool:
+    """Label Studio's import gives a new task the id of a deleted one, if that was the highest."""
+    before = task and (task.created_at or task.deleted_at)
+    return bool(before and record.created_at and record.created_at > before)
+
+
 def _stays_deleted(deleted_at: float | None, read_at: float | None) -> bool:
     return deleted_at is not None and (read_at is None or read_at <= deleted_at)
 
@@ -115,6 +126,7 @@ def _take_data(project: Project, task: Task, record: TaskRecord) -> str | None:
         return None
     if is_new:
         task.deleted_at, task.done, task.overlap = None, False, record.overlap
+        task.prediction, task.predicted_revision, task.offered = None, 0, 0
     elif project.layout.source(task.data) != project.layout.source(record.data):
         task.fetched = None
     task.data = dict(record.data)

@@ -78,6 +78,7 @@ class _Stamp(_Identified):
 
 class _Task(_Stamp):
     data: dict[str, Any]
+    created_at: datetime | None = None
     overlap: int = Field(1, ge=0, lt=2**31)
     annotations: list[_Annotation] = []
     predictions: list[_Prediction] = []
@@ -111,8 +112,10 @@ def read_task(body: Any, where: str = "task") -> TaskRecord:
     task = _check(_Task, body, where)
     annotations = [annotation.record() for annotation in task.annotations]
     predictions = [prediction.record() for prediction in task.predictions]
-    updated_at = _seconds(task.updated_at)
-    return TaskRecord(task.id, task.data, updated_at, task.overlap, annotations, predictions, task.draft_exists)
+    updated_at, created_at = _seconds(task.updated_at), _seconds(task.created_at) or None
+    return TaskRecord(
+        task.id, task.data, updated_at, task.overlap, annotations, predictions, task.draft_exists, created_at
+    )
 
 
 def read_stamp(body: Any) -> tuple[int, float]:

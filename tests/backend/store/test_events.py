@@ -11,7 +11,7 @@ from glossator.labelling.marks import marked_tasks
 from glossator.server.app import create_app
 from glossator.service import Service
 from glossator.store.tables import Annotation, Task
-from tests.payloads import CREATED, Caller
+from tests.payloads import CREATED, Caller, now
 
 ONE, TWO = "The roof leaked.", "The claim is allowed."
 TEXT = f"{ONE} {TWO}"
@@ -76,6 +76,17 @@ def test_deleting_a_task_removes_its_words(service, caller):
     with service.store.session() as session:
         assert session.execute(select(Task.data, Task.title, Task.fetched)).all() == [({}, "", None)]
         assert session.scalars(select(Annotation.regions)).all() == [[]]
+
+
+@pytest.mark.parametrize("deletion_heard", [True, False])
+def test_a_reused_task_id_is_another_task(service, caller, deletion_heard):
+    caller.task(1, TEXT)["created_at"] = now()
+    late = caller.send(caller.annotation_event(1, {ONE: "Evidence"}))
+    if deletion_heard:
+        caller.send(caller.event("TASKS_DELETED", tasks=[{"id": 1}]))
+    caller.send(caller.event("TASKS_CREATED", tasks=[{**caller.task(1, ONE), "created_at": now()}]))
+    caller.send(late)
+    assert held(service) == {1: (ONE, [])}
 
 
 def test_a_reused_project_id_is_another_project(service, client, caller):
