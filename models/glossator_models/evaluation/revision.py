@@ -1,6 +1,6 @@
 """The revision table: each system's sentence against the removed one, in the paper's three settings."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from glossator_models.artefacts import has_artefact
 from glossator_models.errors import InputError
 from glossator_models.evaluation import revision_baselines as baselines
+from glossator_models.evaluation.revision_bertscore import Outputs, mean_bertscores
 from glossator_models.evaluation.revision_cache import folder_for, kept
 from glossator_models.progress import Progress, no_progress
 from glossator_models.revision import metrics
@@ -49,19 +50,26 @@ class RevisionTable:
             ids = ", ".join([pair.id for pair in self.test if pair.facts in shared][:5])
             raise InputError(f"Some test cases have the facts of a training case ({ids}). Keep them apart.")
 
-    def rows(self, systems: Collection[str]) -> Iterator[Row]:
+    def rows(self, systems: Collection[str]) -> list[Row]:
         """One row per setting and system. A row has no scores if the setting has no cases to use."""
+        rows: list[Row] = []
+        scored: list[tuple[Row, Outputs]] = []
         for setting in SETTINGS:
             test = setting.select(self.test)
             for system in systems:
                 training = setting.select(self.training) if system == "paper" else self.training
-                row: Row = {"setting": setting.name, "system": system, "cases": len(test)}
+                rows.append(row := {"setting": setting.name, "system": system, "cases": len(test)})
                 row["training_cases"] = 0 if system in ("first-fact", "untrained") else len(training)
                 if test and training:
-                    row |= self._scores(self._sentences(system, setting, test), test)
-                    if not setting.marked:
-                        row |= self._gap_scores(system, test)
-                yield row
+                    sentences = self._sentences(system, setting, test)
+                    scored.append((row, outputs := Outputs(sentences, [pair.sentence or "" for pair in test])))
+                    row |= _word_scores(outputs, test) | ({} if setting.marked else self._gap_scores(system, test))
+        if self.encoders:
+            scorer = BertScorer.for_language(detect_language(self.test[0].draft), self.encoders)
+            means = mean_bertscores(scorer, [outputs for _, outputs in scored], self.cache, self.progress)
+            for (row, _), mean in zip(scored, means, strict=True):
+                row |= {f"bertscore_{name}": round(100 * mean[n], 1) for n, name in enumerate(("p", "r", "f1"))}
+        return rows
 
     def _sentences(self, system: str, setting: Setting, test: Sequence[Pair]) -> list[str]:
         match system:
@@ -109,27 +117,6 @@ class RevisionTable:
             return Reviser.load(folder)
         return train_reviser(self.training, folder, self.progress)
 
-    @cached_property
-    def _scorer(self) -> BertScorer | None:
-        language = detect_language(self.test[0].draft)
-        return BertScorer.for_language(language, self.encoders) if self.encoders else None
-
-    def _scores(self, sentences: Sequence[str], test: Sequence[Pair]) -> Row:
-        removed = [pair.sentence or "" for pair in test]
-        scores = metrics.rouge(sentences, removed)._asdict() | metrics.bleu(sentences, removed)._asdict()
-        if scorer := self._scorer:
-            precision, recall, f1 = kept(
-                folder_for(self.cache, "bertscore", sentences, removed),
-                "scores",
-                lambda: [100 * float(column.mean()) for column in scorer.score(sentences, removed)],
-            )
-            scores |= {"bertscore_p": precision, "bertscore_r": recall, "bertscore_f1": f1}
-        scores["foreign"] = 100 * fmean(
-            metrics.has_foreign_number(sentence, pair.facts, pair.draft)
-            for sentence, pair in zip(sentences, test, strict=True)
-        )
-        return {name: round(score, 1) for name, score in scores.items()}
-
     def _gap_scores(self, system: str, test: Sequence[Pair]) -> Row:
         """Finding the gap, and telling a draft from its complete view.
 
@@ -153,6 +140,15 @@ class RevisionTable:
             for pair, position in zip(inner, positions, strict=True)
         ]
         return row | {"position": round(100 * fmean(right), 1)}
+
+
+def _word_scores(outputs: Outputs, test: Sequence[Pair]) -> Row:
+    scores = metrics.rouge(*outputs)._asdict() | metrics.bleu(*outputs)._asdict()
+    scores["foreign"] = 100 * fmean(
+        metrics.has_foreign_number(sentence, pair.facts, pair.draft)
+        for sentence, pair in zip(outputs.written, test, strict=True)
+    )
+    return {name: round(score, 1) for name, score in scores.items()}
 
 
 def _completed(pair: Pair) -> Pair:

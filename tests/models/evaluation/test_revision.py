@@ -5,6 +5,9 @@ import pytest
 from glossator_models.errors import InputError
 from glossator_models.evaluation import revision_baselines as baselines
 from glossator_models.evaluation.revision import RevisionTable
+from glossator_models.evaluation.revision_bertscore import Outputs, mean_bertscores
+from glossator_models.progress import no_progress
+from glossator_models.revision.bertscore import BertScorer
 from glossator_models.revision.cases import Pair, pair_from_case
 from glossator_models.revision.reviser import Revision
 from glossator_models.revision.seq2seq import PAPER
@@ -78,3 +81,16 @@ def test_the_consensus_is_the_typical_sentence_and_not_the_nearest_cases():
     test = [pair("A dog bit a girl.", None)]
     assert baselines.nearest_case(training, test) == ["Costs are reserved."]
     assert baselines.consensus(training, test, marked=True) == ["The owner is liable."]
+
+
+def test_bertscore_tells_chinese_sentences_apart_and_is_kept(tmp_path, pytestconfig, monkeypatch):
+    scorer = BertScorer(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@2", pytestconfig.cache.mkdir("models")
+    )
+    removed = ["被告应当返还借款。"]
+    table = [Outputs([written], removed) for written in ("被告应当返还借款。", "被告应归还借款。", "车辆撞到了行人。")]
+    same, near, far = means = mean_bertscores(scorer, table, tmp_path, no_progress)
+    assert same == pytest.approx([1, 1, 1], abs=1e-4)
+    assert same[2] > near[2] > far[2] + 0.2
+    monkeypatch.setattr(scorer, "score", None)
+    assert mean_bertscores(scorer, table, tmp_path, no_progress) == means

@@ -77,5 +77,5 @@ def command(
             word_vectors=word_vectors,
             progress=progress,
         )
-        for row in table.rows(systems):
-            print_records([row])
+        rows = table.rows(systems)
+    print_records(rows)
