@@ -1,6 +1,7 @@
 """A map of a corpus: a sample of its sentences in two dimensions, their clusters, and names for those."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from glossator_models.documents import Vectors
 from glossator_models.index import SentenceIndex
 from glossator_models.index.texts import Mask, Rows
 from glossator_models.progress import Progress, no_progress
-from glossator_models.revision.words import words
+from glossator_models.revision.words import tokenize
 from glossator_models.similar.scoring import coordinates
 
 POINTS = 5_000
@@ -21,6 +22,7 @@ NO_CLUSTER = -1
 _CLUSTERS = 24
 _NAME_WORDS = 3
 _FEWEST_TO_SPREAD = 5
+_INITIALS = re.compile(r"\b(?:[A-Z]\.){2,}")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def draw_map(
         places = np.column_stack([(np.arange(len(rows)) + 0.5) / max(len(rows), 1), np.full(len(rows), 0.5)])
         return CorpusMap(rows, places.astype(np.float32), np.full(len(rows), NO_CLUSTER), weights)
     progress("placing sentences", 0, 0)
-    places = _spread(coordinates(index)[rows])
+    places = _spread(coordinates(index, rows))
     return CorpusMap(rows, places, _cluster(places, weights), weights)
 
 
@@ -73,7 +75,8 @@ def _spread(points: Vectors) -> Vectors:
     method = TSNE(perplexity=min(20, len(points) / 4), metric="cosine", max_iter=500, angle=0.8, random_state=0)
     places: Vectors = method.fit_transform(points)
     places -= (places.max(axis=0) + places.min(axis=0)) / 2
-    return places / np.ptp(places, axis=0).max() + 0.5
+    places /= np.ptp(places, axis=0).max()
+    return places + np.float32(0.5)
 
 
 def _cluster(places: Vectors, weights: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -93,12 +96,16 @@ def typical_words(texts: Sequence[str], clusters: Sequence[int]) -> dict[int, li
     # "found" and "because" tell a sentence's role in a decision, whatever a list for search engines says.
     dull = ENGLISH_STOP_WORDS - {"found", "find", "because", "must", "therefore", "not", "against", "amount", "show"}
     members: dict[int, list[list[str]]] = {}
+    written: Counter[str] = Counter()
     for text, cluster in zip(texts, clusters, strict=True):
-        kept = (word for word in words(text) if len(word) > 1 and word[0].isalpha() and word not in dull)
-        members.setdefault(cluster, []).append(list(dict.fromkeys(kept)))
+        tokens = tokenize(_INITIALS.sub(lambda found: found[0].replace(".", ""), text))
+        kept = [token for token in tokens if len(token) > 1 and token[0].isalpha() and token.lower() not in dull]
+        written.update(kept)
+        members.setdefault(cluster, []).append(list(dict.fromkeys(map(str.lower, kept))))
     everywhere = Counter(chain.from_iterable(chain.from_iterable(members.values())))
+    commonest = {token.lower(): token for token, _ in reversed(written.most_common())}
     return {
-        cluster: _most_typical(sentences, everywhere, len(texts))
+        cluster: [commonest[word] for word in _most_typical(sentences, everywhere, len(texts))]
         for cluster, sentences in sorted(members.items())
         if cluster != NO_CLUSTER
     }
@@ -106,7 +113,9 @@ def typical_words(texts: Sequence[str], clusters: Sequence[int]) -> dict[int, li
 
 def _most_typical(sentences: Sequence[Sequence[str]], everywhere: Counter[str], total: int) -> list[str]:
     shares = {word: count / len(sentences) for word, count in Counter(chain.from_iterable(sentences)).items()}
-    merits = {word: share * math.log(share * total / everywhere[word]) for word, share in shares.items()}
+    rarity = {word: math.log(total / everywhere[word]) for word in shares}
+    # How much likelier the word is here than anywhere, and then again how rare it is: "veteran" names nothing.
+    merits = {word: share * (math.log(share) + rarity[word]) * rarity[word] for word, share in shares.items()}
     chosen: list[str] = []
     for word in sorted(merits, key=merits.__getitem__, reverse=True):
         # One of "record" and "records" is enough.

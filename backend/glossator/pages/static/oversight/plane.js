@@ -4,7 +4,7 @@ const MARGIN = 44;
 const REACH = 12;
 
 export class Plane {
-  /** Points and names have `x` and `y`. A point also has `colour`, `faint` and `weight`; a name has `text`. */
+  /** Points and names have `x` and `y`. A point also has `colour`, `faint` and `weight`; a name has `text` and `members`. */
   constructor(canvas, points, names, { onPoint, onClick }) {
     Object.assign(this, { canvas, points, names, onPoint, pointed: null, framed: points });
     new ResizeObserver(() => (this.framed ? this.frame(this.framed) : this.draw())).observe(canvas);
@@ -92,7 +92,7 @@ export class Plane {
     const pen = canvas.getContext("2d");
     const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(canvas.parentElement);
     const locate = this.locator();
-    const base = Math.min(6, Math.max(2, Math.sqrt(this.scale.y / this.points.length) * 5.5));
+    const base = Math.min(6, Math.max(2, Math.sqrt(this.scale.y / this.points.length) * 6));
     const circle = (point, more = 0) => {
       pen.beginPath();
       pen.arc(...locate(point), base * Math.min(3, Math.max(point.weight, 1) ** 0.3) + more, 0, 2 * Math.PI);
@@ -105,17 +105,22 @@ export class Plane {
       circle(point);
       pen.fill();
     }
-    Object.assign(pen, { globalAlpha: 1, font: `600 13px ${fontFamily}`, textAlign: "center", lineJoin: "round" });
-    Object.assign(pen, { fillStyle: ink, strokeStyle: paper, lineWidth: 4 });
+    Object.assign(pen, { globalAlpha: 1, font: `600 12px ${fontFamily}`, textAlign: "center" });
     const taken = [];
     for (const name of this.names) {
       const half = pen.measureText(name.text).width / 2 + 6;
-      const [x, y] = locate(name);
+      const [x, level] = locate(name);
+      // A name would hide a small cluster, so it stands above it.
+      const y = level + (name.members.length * 2 * base ** 2 < 800 ? -10 - 2 * base : 4);
       if (x < 0 || x > canvas.clientWidth) continue;
       const place = { x: Math.max(half, Math.min(x, canvas.clientWidth - half)), y, half };
       if (taken.some((other) => Math.abs(other.x - place.x) < other.half + half && Math.abs(other.y - y) < 20)) continue;
       taken.push(place);
-      pen.strokeText(name.text, place.x, y);
+      Object.assign(pen, { globalAlpha: 0.8, fillStyle: paper });
+      pen.beginPath();
+      pen.roundRect(place.x - half, y - 13, 2 * half, 18, 9);
+      pen.fill();
+      Object.assign(pen, { globalAlpha: 1, fillStyle: ink });
       pen.fillText(name.text, place.x, y);
     }
     if (this.pointed) {
