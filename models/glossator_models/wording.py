@@ -15,8 +15,14 @@ WORDING_COLUMNS = 1 << _BITS
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S")
 _DIGIT = re.compile(r"\d")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BATCH = 10_000
+
+
+def has_words(sentence: str) -> bool:
+    """Paragraph numbers and ruled lines have none."""
+    return _LETTERS.search(sentence) is not None
 
 
 def wording_matrix(sentences: Sequence[str]) -> csr_array:
