@@ -70,7 +70,7 @@ class Pool:
 
     def links(self) -> Floats:
         """Per two clauses, how bold it is to put the second after the first; infinite if it cannot be done."""
-        opens, closes, leads_on, subject, result, reported, reports = np.array(
+        opens, closes, leads_on, subject, result, dated, reported, reports = np.array(
             [clause.joints for clause in self.clauses]
         ).T
         sentence, place = np.array([(clause.sentence, clause.place) for clause in self.clauses]).T
@@ -85,13 +85,17 @@ class Pool:
         crossed = np.zeros_like(same)
         crossed[:, second] |= stands_in[:, first]
         crossed[first] |= stands_in[second]
-        bold[crossed & ~same] = _STAND_IN
+        # Two like clauses of the facts are two events, and must not be mixed.
+        bold[crossed & ~same & ~(stated[:, None] & stated)] = _STAND_IN
+        # Nor may a statement lose its date and fall under an earlier one.
+        dates = np.cumsum(dated)
+        onward = same & (step > 1) & (dated | (dates == dates[:, None]))
         # A finished statement of the facts is followed by a later one that has its own subject.
-        later = (sentence > sentence[:, None]) | (same & (step > 1))
+        later = (sentence > sentence[:, None]) | onward
         bold[later & (closes & stated & ~reports)[:, None] & opens & ~result & stated] = _JUMP
         # Clauses are left out, unless the next one would lose its subject.
         subjects = np.cumsum(subject)
-        skips = same & (step > 1) & ~leads_on[:, None] & ~reported & (subject | (subjects == subjects[:, None]))
+        skips = onward & ~leads_on[:, None] & ~reported & (subject | (subjects == subjects[:, None]))
         bold[skips & (~stated | opens | result)] = _SKIP
         formula = np.array([bool(OPENING.match(clause.hidden.hidden)) for clause in self.clauses])
         bold[formula[:, None] & opens & ~result] = _AFTER_FORMULA

@@ -63,8 +63,9 @@ def compose(pool: Pool, expectation: Expectation) -> list[Candidate]:
     if plain:
         rate = float(expectation.rouge([_words(clauses, chain) for chain in plain]).sum(axis=1).max())
     opens = np.where(usable & np.array([clause.joints.opens for clause in clauses]), 0.0, np.inf)
-    # Copies of one clause differ only in what may follow them, and would crowd the beam.
-    wording = np.unique([clause.hidden.hidden.rstrip("，。；") for clause in clauses], return_inverse=True)[1]
+    # Copies of a borrowed clause differ only in what may follow them, and would crowd the beam.
+    texts = [one.hidden.hidden.rstrip("，。；") if one.sentence < 0 else str(n) for n, one in enumerate(clauses)]
+    wording = np.unique(texts, return_inverse=True)[1]
     bold, first = _merged(bold, wording)
     opens = np.where(first, _least(opens, wording), np.inf)
     closes = _least(np.array([not clause.joints.closes for clause in clauses]) * 1.0, wording) == 0

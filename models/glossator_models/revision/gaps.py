@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from glossator_models.revision.boosting import Table
 from glossator_models.revision.precedents import Precedents
@@ -162,6 +163,11 @@ def with_cue(table: Table, cue: Floats, sizes: Sequence[int]) -> Table:
     extra = np.column_stack([cue, cue - total, total, np.repeat(cue[starts], sizes)]).astype(np.float32)
     names = [*table.names, "cue", "cue_share", "cue_total", "cue_first"]
     return Table(names, np.hstack([table.features, extra]), table.prior)
+
+
+def missing_chance(odds: Floats) -> float:
+    """The probability that any gap lacks a sentence. The slope and the shift were set on training cases."""
+    return float(expit(1.3 * (np.logaddexp.reduce(odds) + 0.5)))
 
 
 def _votes(alignment: Alignment, precedents: Precedents) -> dict[str, Floats]:

@@ -13,6 +13,7 @@ from glossator_models.revision.slots import SLOT
 OPENING = re.compile("(?:本院|法院|本庭)(?:经?[再审][理查审]后?)?认为[，：,:]?$")
 _PARTY = re.compile(rf"(?:⟨[^$⟩]*⟩|原、被告|双方|公诉机关|[二两三]?(?:{ROLES}))(?!的|之)")
 _WHEN = re.compile(r"\d{4}年|案发后|事故发生后|[归到]案后")
+_DATED = re.compile(r"\d[年月日时]|[次当同][日天年月]")
 _RESULT = re.compile("致|造成|导致|并|且|取得|得到")
 _NEW_STEP = re.compile("并|且|后|随后|但|其中|经|现|同时|致")
 _REPORTS = re.compile(
@@ -43,6 +44,7 @@ class Joints(NamedTuple):
     """It begins with a party."""
     result: bool
     """It continues from whatever its subject did before."""
+    dated: bool
     reported: bool
     """It is what a party says, what a document provides, or what holds on a condition."""
     reports: bool
@@ -70,6 +72,7 @@ def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
             leads_on=leads_on,
             subject=subject,
             result=bool(_RESULT.match(part)),
+            dated=bool(_DATED.search(part)),
             reported=reported,
             reports=reports,
         )

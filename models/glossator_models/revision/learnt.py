@@ -81,10 +81,6 @@ class Learnt:
         cue = cues(reading) @ self.cue
         return self.gaps.score(with_cue(gap_table(reading, precedents, alignment), cue, [len(cue)]))
 
-    def missing(self, odds: Floats) -> float:
-        """At most one gap is the true one, so their odds add up. Slope and shift were fitted on training cases."""
-        return float(expit(1.3 * (np.logaddexp.reduce(odds) + 0.5)))
-
     def propose(self, question: Question) -> list[Candidate]:
         """The candidates that pass the gate, best first; there is at least one."""
         written = []

@@ -19,7 +19,10 @@ SURNAMES = (
 # These are as often a preposition, a verb or an adverb.
 WEAK_SURNAMES = "于向方应时任付万常申关左连解全和明查原平"
 _SURNAME = f"(?:欧阳|司马|上官|诸葛|东方|皇甫|令狐|[{SURNAMES}{WEAK_SURNAMES}])"
-ROLES = "被告人|被上诉人|上诉人|被申请人|申请人|被害人|受害人|被执行人|第三人|案外人|证人|辩护人|代理人|原告人|自诉人|原告|被告|死者"
+ROLES = (
+    "被告人|被上诉人|上诉人|被申请人|申请人|被害人|受害人|被执行人|"
+    "第三人|案外人|证人|辩护人|代理人|原告人|自诉人|原告|被告|死者"
+)
 _ENGLISH_ROLES = "plaintiff|defendant|appellant|appellee|petitioner|respondent|claimant|applicant|accused|victim"
 ORGANISATIONS = (
     "公司|支行|分行|银行|信用社|合作社|医院|学校|中学|小学|大学|集团|商行|超市|酒店|中心|政府|委员会|局|厂|店"

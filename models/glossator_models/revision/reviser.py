@@ -8,7 +8,8 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
+from scipy.special import softmax
 
 from glossator_models.artefacts import load_artefact, save_artefact
 from glossator_models.documents import Span
@@ -17,11 +18,12 @@ from glossator_models.progress import Progress, no_progress
 from glossator_models.revision.cases import Pair, check_draft
 from glossator_models.revision.composing import Candidate
 from glossator_models.revision.figures import unsupported_figures
-from glossator_models.revision.gaps import Alignment
+from glossator_models.revision.gaps import Alignment, missing_chance
+from glossator_models.revision.insertion import insert_sentence
 from glossator_models.revision.learnt import Learnt, Question
 from glossator_models.revision.precedents import Precedents
 from glossator_models.revision.ranking import order_likeness, quality
-from glossator_models.revision.reading import Reading, bags, unit_rows, word_terms
+from glossator_models.revision.reading import Floats, Reading, bags, unit_rows, word_terms
 from glossator_models.revision.training import learn
 from glossator_models.revision.words import is_word
 
@@ -94,15 +96,14 @@ class Reviser:
                 "Revise it a section at a time."
             )
         usable = self.precedents.usable(without)
-        alignment = Alignment.of(reading, self.precedents, usable)
-        odds = self.learnt.gap_odds(reading, self.precedents, alignment)
+        alignment, odds = self.gaps(reading, usable)
         gap = int(odds.argmax()) if position is None else reading.gap_at(position)
         ranked = self.learnt.propose(Question.of(reading, gap, self.precedents, usable, alignment))
         told = order_likeness([one.words for one in ranked], [one.words for one in reading.draft]).max(axis=1)
         new = [one for one, likeness in zip(ranked, told, strict=True) if likeness < _REPEATS]
         best, *others = _varied(new or ranked[:1])
-        # If the facts offer nothing that the draft does not say already, nothing can be missing.
-        missing = self.learnt.missing(odds) if new else min(float(expit(odds).min()), 0.1)
+        # If the facts offer nothing that the draft does not say already, little can be missing.
+        missing = missing_chance(odds) * (1 if new else 0.1)
         return Revision(
             sentence=best.text,
             position=reading.position_of(gap) if position is None else position,
@@ -112,6 +113,11 @@ class Reviser:
             suggested=bool(new) and (position is not None or missing >= 0.5),
             unsupported=unsupported_figures(facts, draft),
         )
+
+    def gaps(self, reading: Reading, usable: NDArray[np.bool_]) -> tuple[Alignment, Floats]:
+        """The like precedents, and per gap the log-odds that a sentence is missing there."""
+        alignment = Alignment.of(reading, self.precedents, usable)
+        return alignment, self.learnt.gap_odds(reading, self.precedents, alignment)
 
     def _support(self, candidate: Candidate, reading: Reading) -> list[Span]:
         """The sentences that it quotes and that bear out its other clauses; failing those, the one most like it."""
@@ -141,17 +147,23 @@ def train_reviser(pairs: Sequence[Pair], out: Path, progress: Progress = no_prog
 def score_reviser(reviser: Reviser, pairs: Sequence[Pair]) -> float:
     """One figure from 0 to 1, higher for the better reviser. No case is its own precedent.
 
-    Three quarters are the proposal's mean ROUGE, and a quarter the Brier skill at telling drafts from whole views.
+    Half is the proposal's mean ROUGE at the true position, a quarter the probability that it gives that
+    position, and a quarter one minus the Brier score at telling drafts from whole views.
     """
-    overlaps, errors = [], []
+    overlaps, found, errors = [], [], []
     for pair in _usable(pairs):
-        revision = reviser.revise(pair.facts, pair.draft, pair.position, without={pair.id})
-        errors.append((revision.missing - (pair.sentence is not None)) ** 2)
-        if pair.sentence is not None:
+        whole, usable = pair.draft, reviser.precedents.usable({pair.id})
+        if pair.sentence is not None and pair.position is not None:
+            revision = reviser.revise(pair.facts, pair.draft, pair.position, without={pair.id})
             overlaps.append(quality([word_terms(revision.sentence)], word_terms(pair.sentence)).mean())
+            errors.append((1 - revision.missing) ** 2)
+            reading = Reading.of(pair.facts, pair.draft, pair.position)
+            found.append(softmax(reviser.gaps(reading, usable)[1])[reading.gap_at(pair.position)])
+            whole = insert_sentence(pair.draft, pair.sentence, pair.position)
+        errors.append(missing_chance(reviser.gaps(Reading.of(pair.facts, whole), usable)[1]) ** 2)
     if not errors:
         raise InputError("There are no pairs to score the reviser on.")
-    return float(0.75 * fmean(overlaps or [0]) + 0.25 * (1 - fmean(errors)))
+    return 0.5 * fmean(overlaps or [0]) + 0.25 * fmean(found or [0]) + 0.25 * (1 - fmean(errors))
 
 
 def forget(folder: Path, ids: Set[str]) -> None:
