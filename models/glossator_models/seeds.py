@@ -41,8 +41,8 @@ _WORTH_PROPOSING = 0.5
 
 # The log-odds that a row has its seed's label rise this steeply with their similarity. They are even at one
 # similarity while no labeller adds to it, and at a higher one afterwards.
-_STEEPNESS = 13.0
-_EVEN_UNAIDED, _EVEN_AIDED = 0.37, 0.56
+_STEEPNESS = 12.0
+_EVEN_UNAIDED, _EVEN_AIDED = 0.36, 0.54
 _CORRECTION_VARIANCE = 0.5
 
 
@@ -171,7 +171,7 @@ class Planner:
 
     def _odds(self, found: Sequence[Neighbour]) -> Floats:
         even = _EVEN_UNAIDED if self._beliefs is None else _EVEN_AIDED
-        return _STEEPNESS * (np.array([neighbour.score for neighbour in found], float) - even)
+        return np.array([_STEEPNESS * (neighbour.score - even) for neighbour in found], float)
 
     def _members(self, seed: int, least: float) -> list[Member]:
         own = self._copies(seed)
@@ -188,7 +188,7 @@ class Planner:
     def _copies(self, row: int) -> Rows:
         twins = self._index.twins(row)
         twins = twins[self._free[twins]]
-        return twins[np.argsort(twins != row, kind="stable")]
+        return np.concatenate([twins[twins == row], twins[twins != row]])
 
     def _take(self, seed: int, members: Sequence[Member]) -> Review:
         for member in members:

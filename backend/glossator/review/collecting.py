@@ -37,13 +37,14 @@ def run_collect(run: Run) -> None:
 
 
 def _offer_of(session: Session, task: Task) -> ReviewOffer | None:
-    """By the id in its data only if a killed import left the offer without its task's number."""
+    """By the id in its data while it has any, since Label Studio gives a deleted task's number to the next."""
     ours = select(ReviewOffer).filter_by(companion_id=task.project_id)
-    named = task.data.get(OFFER_FIELD)
-    offer = session.scalar(ours.filter_by(number=task.number))
-    if offer is None and isinstance(named, str) and named.isascii() and named.isalnum():
-        return session.scalar(ours.filter_by(id=named, number=None))
-    return offer
+    if task.deleted_at is not None:
+        earlier = ours.where(ReviewOffer.number == task.number, ReviewOffer.created_at < task.deleted_at)
+        return session.scalar(earlier.order_by(ReviewOffer.created_at.desc()))
+    named = str(task.data.get(OFFER_FIELD))
+    offer = session.scalar(ours.filter_by(id=named)) if named.isascii() and named.isalnum() else None
+    return offer if offer and offer.number in (None, task.number) else None
 
 
 def _collect(service: Service, project: Project, task: Task) -> None:
@@ -61,7 +62,7 @@ def _collect(service: Service, project: Project, task: Task) -> None:
             owe(session, project.id, "review")
         rows = rows_of(session, [offer])[offer.id]
         answers = session.execute(select(ReviewAnswer.annotation, ReviewAnswer.digest).filter_by(offer_id=offer.id))
-        acted_on = {number: digest for number, digest in answers}
+        acted_on = dict(answers.all())
     # Clearing finished tasks out of the review project takes back nobody's labels.
     if deleted:
         return

@@ -12,6 +12,7 @@ from glossator.store.review_tables import ReviewBookmark
 from glossator.store.tables import Project
 from glossator.studio.client import Studio
 from glossator.studio.layout import Kind
+from glossator.studio.review import add_list_view
 from glossator.studio.templates import read_template
 from glossator.wiring import ensure_webhook
 from glossator_models.errors import GlossatorError
@@ -59,6 +60,7 @@ def _create(service: Service, studio: Studio, project: Project, backend_url: str
     record = studio.create_project(title, read_template("review"), description=description, **_SETTINGS)
     companion = record_project(service.store, record)
     try:
+        add_list_view(studio, record.id)
         _attach(service, studio, project, companion, backend_url)
     except GlossatorError:
         with service.store.writing(companion.id) as (session, companion):

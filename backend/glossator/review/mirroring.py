@@ -11,6 +11,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from glossator.lateral.links import lateral_url
+from glossator.records import TaskRecord
 from glossator.review.offers import rows_of, unsettled_offers
 from glossator.service import Service
 from glossator.store.review_tables import ReviewOffer, ReviewRow
@@ -52,13 +53,23 @@ def mirror_offers(service: Service, project: Project, companion: Project) -> boo
     if not (differing or expired) or not (studio := service.studio_for(companion)):
         return False
     _import(service, studio, companion, [one for one in differing if one.offer.number is None])
+    outdated = [one.offer for one in differing if one.digest != one.offer.shown]
+    tasks = _tasks_of(studio, companion, [*outdated, *expired])
     for one in differing:
-        if one.digest != one.offer.shown and one.offer.number is not None:
+        if one.offer.id in tasks:
             with unless_status(404):
-                studio.update_task(one.offer.number, **one.fields)
+                studio.update_task(tasks[one.offer.id].id, **one.fields)
         _note(service, project, one)
-    _delete(service, studio, companion, expired)
+    for offer in expired:
+        _delete(service, studio, offer, tasks.get(offer.id))
     return len(closed) > _UPDATES_PER_RUN
+
+
+def _tasks_of(studio: Studio, companion: Project, offers: Sequence[ReviewOffer]) -> dict[str, TaskRecord]:
+    """By offer. A number alone is not safe to write to: a deleted task's is given to the next, in any project."""
+    numbers = {offer.id: offer.number for offer in offers if offer.number is not None}
+    found = {str(task.data.get(OFFER_FIELD)): task for task in studio.tasks(companion.number, list(numbers.values()))}
+    return {offer: task for offer, task in found.items() if numbers.get(offer) == task.id}
 
 
 def _wanted(session: Session, project: Project, offer: ReviewOffer, rows: Sequence[ReviewRow]) -> _Wanted:
@@ -116,13 +127,11 @@ def _note(service: Service, project: Project, wanted: _Wanted) -> None:
             offer.settled = _wanted(session, project, offer, rows_of(session, [offer])[offer.id]).digest == offer.shown
 
 
-def _delete(service: Service, studio: Studio, companion: Project, expired: Sequence[ReviewOffer]) -> None:
+def _delete(service: Service, studio: Studio, offer: ReviewOffer, task: TaskRecord | None) -> None:
     """A task that holds someone's draft or annotation stays, and is looked at again later."""
-    tasks = studio.tasks(companion.number, [offer.number for offer in expired if offer.number is not None])
-    in_use = {task.id for task in tasks if task.has_draft or task.annotations}
-    for offer in expired:
-        if offer.number is not None and offer.number not in in_use:
-            studio.delete_task(offer.number)
-        with service.store.writing(offer.project_id) as (session, _):
-            change = update(ReviewOffer).values(withdrawn_at=time.time())
-            session.execute((change if offer.number in in_use else delete(ReviewOffer)).filter_by(id=offer.id))
+    in_use = task is not None and (task.has_draft or bool(task.annotations))
+    if task and not in_use:
+        studio.delete_task(task.id)
+    with service.store.writing(offer.project_id) as (session, _):
+        change = update(ReviewOffer).values(withdrawn_at=time.time()) if in_use else delete(ReviewOffer)
+        session.execute(change.filter_by(id=offer.id))

@@ -60,8 +60,15 @@ def record_offer(session: Session, corpus: Corpus, companion: Project, review: R
 def show_in_context(row: ReviewRow, corpus: Corpus, copy: int) -> None:
     before, after = (" ".join(map(corpus.index.text, rows)) for rows in context_rows(corpus, copy))
     row.task_id, row.start = corpus.entry_at(copy).id, corpus.index.span(copy).start
-    row.before = before if len(before) <= _CONTEXT_CHARACTERS else "…" + before[-_CONTEXT_CHARACTERS:]
-    row.after = after if len(after) <= _CONTEXT_CHARACTERS else after[:_CONTEXT_CHARACTERS] + "…"
+    row.before, row.after = _opening(before[::-1])[::-1], _opening(after)
+
+
+def _opening(text: str) -> str:
+    """Cut between words, in a script that has spaces."""
+    if len(text) <= _CONTEXT_CHARACTERS:
+        return text
+    space = text.rfind(" ", _CONTEXT_CHARACTERS // 2, _CONTEXT_CHARACTERS)
+    return text[: space if space > 0 else _CONTEXT_CHARACTERS] + "…"
 
 
 def _digests(corpus: Corpus, rows: Sequence[int]) -> list[int]:
@@ -83,7 +90,7 @@ def learnt_shift(session: Session, project: Project) -> float:
     found = select(ReviewRow.odds, ReviewRow.kept).join(ReviewOffer).where(ReviewOffer.project_id == project.id)
     judged = found.where(ReviewRow.kept.is_not(None), ReviewRow.odds.is_not(None))
     latest = session.execute(judged.order_by(ReviewOffer.created_at.desc()).limit(MEMORY))
-    return correction([(odds, kept) for odds, kept in latest])
+    return correction([(odds, kept) for odds, kept in latest if odds is not None and kept is not None])
 
 
 def unticked(session: Session, corpus: Corpus, entry: Entry) -> set[tuple[int, str]]:

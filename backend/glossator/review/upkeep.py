@@ -10,13 +10,14 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from glossator.labelling.corpus import Corpus
 from glossator.review.offers import rows_of, show_in_context, unsettled_offers
 from glossator.store.review_tables import ReviewBookmark, ReviewCopy, ReviewOffer, ReviewRow
 from glossator.store.tables import Project, Task
+from glossator.studio.review import OFFER_FIELD
 
 _ASKED_WAITING = 30
 """Beyond this many, the oldest tasks that were asked for give way."""
@@ -41,7 +42,7 @@ def forget_deleted(session: Session, project: Project, bookmark: ReviewBookmark)
 def copy_counts(session: Session, offer: ReviewOffer) -> dict[int, int]:
     """By position, the copies that were offered and whose tasks still exist."""
     counted = select(ReviewCopy.position, func.count()).filter_by(offer_id=offer.id).group_by(ReviewCopy.position)
-    return {position: count for position, count in session.execute(counted)}
+    return dict(session.execute(counted).all())
 
 
 def _forget(session: Session, offer: ReviewOffer, rows: Sequence[ReviewRow], gone: set[int]) -> None:
@@ -56,7 +57,9 @@ def _forget(session: Session, offer: ReviewOffer, rows: Sequence[ReviewRow], gon
         if row.position not in left:
             row.quote = ""
     # The store holds the review task's data as well, and would keep it for good if that project were deleted.
-    session.execute(update(Task).filter_by(project_id=offer.companion_id, number=offer.number).values(data={}))
+    task = session.scalar(select(Task).filter_by(project_id=offer.companion_id, number=offer.number))
+    if task and task.data.get(OFFER_FIELD) == offer.id:
+        task.data = {OFFER_FIELD: offer.id}
 
 
 def refresh_offers(session: Session, corpus: Corpus, companion: Project, offerable: NDArray[np.bool_]) -> None:

@@ -8,9 +8,11 @@ from typing import Any
 
 from glossator.lateral.differences import Change, mark_differences
 from glossator.records import Region
+from glossator.studio.client import Studio
 
 OFFER_FIELD = "offer"
 
+_COLUMNS = ("id", "completed_at", "annotators", "data", "data.seed", "data.status")
 _LONGEST = 2_000
 _TAGS = {Change.CHANGED: "<mark>{}</mark>", Change.MISSING: "<del>{}</del> "}
 
@@ -62,6 +64,16 @@ class ReviewTask:
     labels: Sequence[str]
     proposed: str | None
     options: Sequence[Option]
+
+
+def add_list_view(studio: Studio, project: int) -> None:
+    """A tab for the project's list of tasks, without the columns that hold markup."""
+    columns = studio.call("GET", "/api/dm/columns", project=project)["columns"]
+    names = [f"data.{column['id']}" if column.get("parent") else column["id"] for column in columns]
+    hidden = [f"tasks:{name}" for name in (*names, f"data.{OFFER_FIELD}") if name not in _COLUMNS]
+    view = {"title": "Review tasks", "hiddenColumns": {"explore": hidden, "labeling": hidden}}
+    view["columnsWidth"] = {"tasks:data.seed": 640}
+    studio.call("POST", "/api/dm/views/", {"project": project, "data": view})
 
 
 def write_task(task: ReviewTask) -> dict[str, Any]:

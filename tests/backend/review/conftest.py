@@ -4,11 +4,6 @@ from tests.backend.review.desk import DOCUMENTS, Desk
 
 
 @pytest.fixture
-def database_url(either_database):
-    return either_database
-
-
-@pytest.fixture
 def empty_desk(service, caller, monkeypatch):
     return Desk(service, caller, monkeypatch)
 
@@ -20,3 +15,9 @@ def desk(empty_desk):
     empty_desk.caller.add(*DOCUMENTS)
     empty_desk.work()
     return empty_desk
+
+
+@pytest.fixture
+def database_url(request):
+    """SQLite, and PostgreSQL too for the tests marked `on_both_databases`, which between them run every query."""
+    return request.getfixturevalue("either_database") if "either_database" in request.fixturenames else ""

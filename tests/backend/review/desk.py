@@ -5,6 +5,7 @@ from dataclasses import replace
 from html import unescape
 from itertools import count
 
+import pytest
 from sqlalchemy import select
 
 from glossator.labelling.corpus import current_corpus
@@ -18,6 +19,7 @@ from glossator_models.documents import Span
 from tests.payloads import Caller, now, run_jobs
 
 BACKEND = "http://glossator.test:9090"
+on_both_databases = pytest.mark.usefixtures("either_database")
 
 
 class MemoryStudio:
@@ -26,7 +28,7 @@ class MemoryStudio:
     def __init__(self, client):
         self.client, self.reviews, self.hooks = client, None, {}
         self.calls, self.failing, self.drafts = [], None, set()
-        self._projects, self._tasks = count(2), count(101)
+        self._projects = count(2)
 
     def _called(self, name):
         self.calls.append(name)
@@ -47,6 +49,9 @@ class MemoryStudio:
     def update_project(self, number, **settings):
         return self.project(number)
 
+    def call(self, method, path, json=None, **params):
+        return {"columns": []}
+
     def delete_project(self, number):
         self.reviews = None
 
@@ -59,7 +64,9 @@ class MemoryStudio:
         self.hooks[number] = Webhook(number, url, headers, True)
 
     def import_tasks(self, number, tasks):
-        made = [{"id": next(self._tasks), "updated_at": now(), "overlap": 1, "is_labeled": False, **t} for t in tasks]
+        # As in Label Studio, an import goes on from the highest number that is still there.
+        numbered = enumerate(tasks, max(self.reviews.tasks, default=100) + 1)
+        made = [{"id": n, "updated_at": now(), "overlap": 1, "is_labeled": False, **task} for n, task in numbered]
         self.reviews.tasks |= {task["id"]: task for task in made}
         self.reviews.send(self.reviews.event("TASKS_CREATED", tasks=made))
         self._called("import_tasks")
@@ -170,5 +177,5 @@ class Desk:
 RULE = "A landlord must return the whole deposit within thirty days."
 ROOMS = ("bedroom", "kitchen", "hall", "bathroom")
 DAMP = [f"The inspector found damp and mould on the north wall of the {room}." for room in ROOMS]
-ODD = ["Costs follow the event.", "Nobody appeared yesterday.", "Quiet enjoyment matters here.", "Leave is refused."]
+ODD = ["Costs follow events", "Nobody appeared yesterday", "Quiet enjoyment matters here", "Leave is refused"]
 DOCUMENTS = [f"{damp}\n\n{odd}\n\n{RULE}" for damp, odd in zip(DAMP, ODD, strict=True)]

@@ -4,7 +4,7 @@ from glossator.lateral.batches import undo_batch
 from glossator.review.offers import learnt_shift
 from glossator.store.review_tables import ReviewBookmark
 from glossator_models.errors import GlossatorError
-from tests.backend.review.desk import DAMP, DOCUMENTS, RULE, rows
+from tests.backend.review.desk import DAMP, DOCUMENTS, RULE, on_both_databases, rows
 from tests.payloads import run_jobs
 
 
@@ -24,6 +24,7 @@ def test_a_submission_labels_every_copy_as_one_batch_by_its_author(desk):
     assert rows(desk.now(task)) == rows(task)
 
 
+@on_both_databases
 def test_an_unticked_sentence_is_neither_offered_again_nor_suggested_with_that_label(desk):
     task = desk.offering(DAMP[0])
     out = next(text for text in DAMP if text != task["data"]["seed"])
@@ -41,6 +42,7 @@ def test_an_unticked_sentence_is_neither_offered_again_nor_suggested_with_that_l
         assert learnt_shift(session, desk.project) < -0.2
 
 
+@on_both_databases
 def test_a_resubmission_replaces_its_batch_even_when_it_goes_back_to_the_first(desk):
     task = desk.offering(DAMP[0])
     number = desk.submit(task, "Evidence")
@@ -51,6 +53,7 @@ def test_a_resubmission_replaces_its_batch_even_when_it_goes_back_to_the_first(d
     assert [batch.undone_at is None for batch in desk.batches()] == [False, False, True]
 
 
+@on_both_databases
 def test_deleting_the_annotation_undoes_its_batch_alone_and_reopens_the_task(desk):
     task = desk.offering(DAMP[0])
     first = desk.submit(task, "Evidence", author=1)
@@ -113,6 +116,7 @@ def test_only_offered_rows_and_the_projects_labels_count(desk):
     assert desk.labels() == damp_labels("Evidence", (1,))
 
 
+@on_both_databases
 def test_an_editor_opened_before_the_texts_changed_loses_nothing(desk):
     task = desk.offering(DAMP[0])
     for number in (1, 2, 3, 4):

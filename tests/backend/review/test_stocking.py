@@ -9,7 +9,7 @@ from glossator.store.projects import set_options
 from glossator.store.review_tables import ReviewOffer, ReviewRow
 from glossator.store.tables import Task
 from glossator.studio.transport import StudioError
-from tests.backend.review.desk import BACKEND, DAMP, DOCUMENTS, ODD, RULE, rows
+from tests.backend.review.desk import BACKEND, DAMP, DOCUMENTS, ODD, RULE, on_both_databases, rows
 from tests.payloads import CONFIG, run_jobs
 
 
@@ -39,7 +39,7 @@ def test_with_no_labels_the_biggest_clusters_are_offered_with_copies_as_one_row(
 
 def test_label_studio_is_not_called_while_there_is_nothing_to_change(desk):
     desk.studio.calls.clear()
-    desk.caller.add("Something else entirely happened.")
+    desk.caller.add("Something else entirely happened")
     desk.work()
     assert desk.studio.calls == []
 
@@ -84,6 +84,7 @@ def test_a_companion_whose_webhook_fails_is_not_left_behind(empty_desk):
     assert [project.number for project in empty_desk.service.projects()] == [1]
 
 
+@on_both_databases
 def test_an_import_whose_reply_was_lost_is_not_repeated(empty_desk):
     desk = empty_desk
     desk.connect()
@@ -97,6 +98,7 @@ def test_an_import_whose_reply_was_lost_is_not_repeated(empty_desk):
     assert len(desk.labels()) == 4
 
 
+@on_both_databases
 def test_a_sentence_asked_about_comes_first_and_takes_its_kin_from_the_stock(desk):
     stocked = desk.offering(DAMP[0])
     for _ in range(2):
@@ -134,6 +136,7 @@ def test_rows_that_were_labelled_leave_an_open_task_in_place(desk):
     assert "×3" in rows(desk.now(rule))[RULE]["html"]
 
 
+@on_both_databases
 def test_a_withdrawn_task_is_deleted_a_day_later_unless_it_has_a_draft(desk):
     rule, damp = desk.open_tasks()
     for number in (1, 2, 3, 4):
@@ -150,6 +153,7 @@ def test_a_withdrawn_task_is_deleted_a_day_later_unless_it_has_a_draft(desk):
     assert damp["id"] in desk.studio.reviews.tasks
 
 
+@on_both_databases
 def test_a_deleted_document_leaves_every_review_task_and_the_store(desk):
     damp = desk.offering(DAMP[0])
     number = desk.submit(damp, "Evidence")
@@ -170,6 +174,18 @@ def test_a_deleted_document_leaves_every_review_task_and_the_store(desk):
 
     desk.submit(desk.now(damp), "Finding", number=number)
     assert desk.labels() == {(at + 1, text): "Finding" for at, text in enumerate(DAMP) if at not in gone}
+
+
+def test_a_task_that_was_given_a_deleted_ones_number_is_not_written_over(desk):
+    damp = desk.offering(DAMP[0])
+    desk.studio.delete_task(damp["id"])
+    desk.ask(2, ODD[1])
+    desk.work()
+    asked = desk.offering(ODD[1])
+    assert asked["id"] == damp["id"]
+
+    desk.delete_documents(1)
+    assert desk.now(asked) == asked
 
 
 def test_the_blind_sample_is_never_offered(empty_desk):
