@@ -79,7 +79,7 @@ class Corpus:
         return self.index.rows(entry.key) if entry.key in self.index else range(0)
 
     def spans(self, entry: Entry) -> list[Span]:
-        return self.index.document(entry.key).document.spans if entry.key in self.index else []
+        return self.index.spans(entry.key) if entry.key in self.index else []
 
     def row_at(self, entry: Entry, span: Span) -> int | None:
         """The sentence that overlaps `span` most."""

@@ -114,8 +114,7 @@ def read_document(service: Service, project: Project, number: int, known: str = 
 def _sentences(corpus: Corpus, entry: Entry, text: str) -> Iterator[Json]:
     """`gap` is the white space before each, cut down to nothing, a space, a line break or a blank line."""
     end = 0
-    for row in corpus.rows(entry):
-        span = corpus.index.span(row)
+    for row, span in zip(corpus.rows(entry), corpus.spans(entry), strict=True):
         between = text[end : span.start].replace("\r\n", "\n").replace("\r", "\n")
         gap = "\n" * min(2, between.count("\n")) or " " * bool(between)
         yield {"task": entry.number, "start": span.start, "text": corpus.index.text(row), "gap": gap}

@@ -18,7 +18,9 @@ def labels_changed(session: Session, project: Project, task_ids: Collection[int]
     """Call, under the project's lock, after anything that can alter a prediction."""
     project.revision += 1
     for ids in chunks(list(task_ids)):
-        session.execute(update(Task).where(Task.id.in_(ids)).values(revision=project.revision))
+        # By default every task in the session is tested against each chunk, which takes minutes for a large import.
+        revised = update(Task).where(Task.id.in_(ids)).execution_options(synchronize_session="fetch")
+        session.execute(revised.values(revision=project.revision))
     match project.layout.kind:
         case Kind.SENTENCES:
             owe(session, project.id, "publish")

@@ -136,7 +136,12 @@ class Task(Base):
         source = layout.source(self.data) if self.fetched is None else self.fetched
         if self.awaits_file or not isinstance(source, str):
             return ""
-        return re.sub("[\ud800-\udfff]", "\ufffd", source)
+        try:
+            # Many times as fast as searching for half a surrogate pair, which few texts have.
+            source.encode()
+        except UnicodeEncodeError:
+            return re.sub("[\ud800-\udfff]", "\ufffd", source)
+        return source
 
 
 class Annotation(Base):

@@ -141,6 +141,14 @@ class SentenceIndex:
         start = max(int(segment.offsets[local]), 0)
         return Span(start, start + len(self.text(row)))
 
+    def spans(self, key: str) -> list[Span]:
+        """`span` of each of a document's rows, many times as fast."""
+        place, number = self._require(key)
+        segment = self.segments[place]
+        rows = slice(*segment.document_bounds[number : number + 2])
+        starts = np.maximum(segment.offsets[rows], 0)
+        return list(map(Span, starts.tolist(), (starts + segment.texts.lengths(segment.entries[rows])).tolist()))
+
     def document(self, key: str) -> EncodedDocument:
         place, number = self._require(key)
         rows = self.rows(key)

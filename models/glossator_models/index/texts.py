@@ -68,6 +68,14 @@ class Texts:
     def __getitem__(self, number: int) -> str:
         return str(self._bytes[self._bounds[number] : self._bounds[number + 1]], "utf-8", "surrogatepass")
 
+    def lengths(self, numbers: Rows) -> Rows:
+        """In code points, without decoding: every byte but those that continue a character starts one."""
+        starts, stops = self._bounds[numbers], self._bounds[numbers + 1]
+        content = np.frombuffer(self._bytes, np.uint8)[runs(starts, stops)]
+        continuing = np.flatnonzero(content >> 6 == 2)
+        lengths: Rows = stops - starts - np.diff(continuing.searchsorted(boundaries(stops - starts)))
+        return lengths
+
     def find(self, wanted: NDArray[np.uint64]) -> Rows:
         """The number of the string with each digest, or -1."""
         if not len(self):

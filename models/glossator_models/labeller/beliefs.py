@@ -1,7 +1,7 @@
 """The labeller's probabilities for every sentence of a project, for search, review and maps."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ class Beliefs:
     encoder: str | None
     names: Sequence[str]
     documents: Mapping[str, NDArray[np.float16]]
+    _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def compute(
@@ -49,15 +50,24 @@ class Beliefs:
 
         A labelled sentence has a 1 for its label. A sentence or a label that the labeller has not met has zeros.
         """
+        aligned = self._by_row(index, tuple(labels.names)).copy()
+        labelled = np.flatnonzero(labels.codes != UNLABELLED)
+        aligned[labelled] = 0
+        aligned[labelled, labels.codes[labelled]] = 1
+        return aligned
+
+    def _by_row(self, index: SentenceIndex, names: tuple[str, ...]) -> Floats:
+        """Kept, since labels change far more often than the index does."""
+        if (kept := self._kept.get((index, names))) is not None:
+            return kept
         stored = np.zeros((index.size, len(self.names)), np.float32)
         for key, probabilities in self.documents.items():
             if key in index and len(rows := index.rows(key)) == len(probabilities):
                 stored[rows.start : rows.stop] = probabilities
-        same_name = [[old == new for new in labels.names] for old in self.names]
+        same_name = [[old == new for new in names] for old in self.names]
         aligned: Floats = stored @ np.array(same_name, np.float32)
-        labelled = np.flatnonzero(labels.codes != UNLABELLED)
-        aligned[labelled] = 0
-        aligned[labelled, labels.codes[labelled]] = 1
+        self._kept.clear()
+        self._kept[index, names] = aligned
         return aligned
 
     def save(self, folder: Path) -> None:

@@ -32,7 +32,8 @@ async function addBatches() {
   const reply = await get("batches", { skip, mine: Number(tabs[tab].dataset.tab === "mine") }, loading());
   list.querySelector(":scope > button")?.remove();
   list.append(...reply.batches.map(batchLine));
-  if (reply.more) list.append(element("button", { onclick: () => addBatches().then(() => move(0), complain) }, "Earlier…"));
+  if (reply.more)
+    list.append(element("button", { onclick: () => addBatches().then(() => move(0), complain) }, "Earlier…"));
   if (!list.children.length) list.append(element("p", { className: "empty" }, "No batches yet."));
 }
 

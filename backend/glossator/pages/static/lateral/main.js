@@ -56,7 +56,11 @@ addEventListener("click", (event) => {
     event.preventDefault();
     byId("history").close();
     reader.visit(placeOf(link.href)).catch(complain);
-  } else if (event.detail && event.target.closest("button, input:not([type=search])") && !document.querySelector("dialog[open]")) {
+  } else if (
+    event.detail &&
+    event.target.closest("button, input:not([type=search])") &&
+    !document.querySelector("dialog[open]")
+  ) {
     // After a click, Enter should label again, not press that button again.
     focusPane(desk.dataset.pane);
   }

@@ -17,11 +17,15 @@ export function pickLabel(then) {
 
 function draw() {
   const typed = input.value.toLowerCase().trim();
-  const rank = (name) => (shortName(name).toLowerCase() === typed ? 0 : shortName(name).toLowerCase().startsWith(typed) ? 1 : 2);
+  const rank = (name) =>
+    shortName(name).toLowerCase() === typed ? 0 : shortName(name).toLowerCase().startsWith(typed) ? 1 : 2;
   names = [...labels.keys()].filter((name) => typed.split(/\s+/).every((word) => name.toLowerCase().includes(word)));
   names.sort((one, other) => rank(one) - rank(other));
   const option = (name) => {
-    const parents = name.split(SEPARATOR).slice(0, -1).map((step) => `${step} › `);
+    const parents = name
+      .split(SEPARATOR)
+      .slice(0, -1)
+      .map((step) => `${step} › `);
     const properties = { role: "option", onclick: () => choose(name), "--colour": labels.get(name).colour };
     return element("div", properties, element("i"), element("span", { className: "muted" }, parents), shortName(name));
   };

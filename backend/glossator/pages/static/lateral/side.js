@@ -25,7 +25,9 @@ export function showOverview(overview) {
     ),
   );
   const unit = wholeDocuments ? "document" : "task";
-  byId("indexing").textContent = overview.waiting ? `Indexing: ${counted(overview.waiting, unit)} not searched yet` : "";
+  byId("indexing").textContent = overview.waiting
+    ? `Indexing: ${counted(overview.waiting, unit)} not searched yet`
+    : "";
   drawTree();
 }
 
@@ -42,7 +44,10 @@ function drawTree() {
     }
   }
   const lines = (parent, depth) =>
-    [...parent.children.values()].flatMap((node) => [line(node, depth), ...(closed.has(node.path) ? [] : lines(node, depth + 1))]);
+    [...parent.children.values()].flatMap((node) => [
+      line(node, depth),
+      ...(closed.has(node.path) ? [] : lines(node, depth + 1)),
+    ]);
   byId("labels").replaceChildren(...lines(root, 0));
 }
 

@@ -105,7 +105,13 @@ function drawRow(row) {
   row.node.style.setProperty("--colour", row.labels.length ? colourOf(row.labels[0][0]) : "transparent");
   row.node.replaceChildren(
     element("span", { className: "score" }, row.score === 1 ? "same" : `${Math.min(99, Math.round(100 * row.score))}%`),
-    element("div", { className: "words", dir: "auto" }, context(row.before), element("q", {}, pieces), context(row.after)),
+    element(
+      "div",
+      { className: "words", dir: "auto" },
+      context(row.before),
+      element("q", {}, pieces),
+      context(row.after),
+    ),
     element(
       "div",
       { className: "about" },
@@ -134,7 +140,7 @@ function drawSeed() {
 function drawActions() {
   const label = seed()?.label;
   const open = rowsDownToHere().reduce((sum, row) => sum + row.copies - labelledCopies(row), 0);
-  byId("label-down").firstChild.textContent = `Label ${rows.length ? open + !label : ""} down to here`;
+  byId("label-down").firstChild.textContent = `Label ${(rows.length && open + !label) || ""} down to here`;
   for (const id of ["label-one", "label-down", "skip"]) byId(id).disabled = !rows.length;
   rows.forEach((row, position) => row.node.classList.toggle("reached", position <= cursor && isOpen(row)));
 }
@@ -172,7 +178,8 @@ export function setFilters(changes = {}) {
   Object.assign(filters, changes);
   const { containing, ...lasting } = filters;
   localStorage.setItem("glossator lateral", JSON.stringify(lasting));
-  for (const scope of ["corpus", "document"]) byId(`scope-${scope}`).setAttribute("aria-pressed", filters.scope === scope);
+  for (const scope of ["corpus", "document"])
+    byId(`scope-${scope}`).setAttribute("aria-pressed", filters.scope === scope);
   byId("unlabelled").checked = filters.unlabelled;
   byId("cutoff").value = Math.round(100 * filters.cutoff);
   byId("cutoff-value").value = `≥ ${byId("cutoff").value}%`;

@@ -60,7 +60,9 @@ export function label(name, many) {
     report(reply, name);
     if (reply.labels === null || own.copies) return similar.reload();
     // Only a row that has left the filter needs its batch, to find the same copies again.
-    rows.forEach((row, n) => similar.relabel(row, reply.labels[n], row.batch ?? (step.query.unlabelled ? reply.batch : null)));
+    rows.forEach((row, n) =>
+      similar.relabel(row, reply.labels[n], row.batch ?? (step.query.unlabelled ? reply.batch : null)),
+    );
   });
 }
 
@@ -71,7 +73,11 @@ function report({ labelled, spared, outvoted, changed, gone }, name) {
     changed && `${changed} no longer in the text, and kept under Second look.`,
     gone && `${gone} deleted meanwhile.`,
   ].filter(Boolean);
-  say(`Labelled ${counted(labelled, "sentence")} as `, chip(name), element("span", { className: "caution" }, notes.join(" ")));
+  say(
+    `Labelled ${counted(labelled, "sentence")} as `,
+    chip(name),
+    element("span", { className: "caution" }, notes.join(" ")),
+  );
 }
 
 function shift(id, from, to) {
