@@ -16,6 +16,7 @@ from glossator_models.index.texts import Mask, Rows
 from glossator_models.progress import Progress, no_progress
 from glossator_models.revision.words import tokenize
 from glossator_models.similar.scoring import coordinates
+from glossator_models.wording import has_words
 
 POINTS = 5_000
 NO_CLUSTER = -1
@@ -63,7 +64,7 @@ def _sample(index: SentenceIndex, allowed: Mask, labelled: Mask, size: int) -> t
     _, first, wording = np.unique(index.digests(rows), return_index=True, return_inverse=True)
     weights = np.bincount(wording[len(shown) :], minlength=len(first))
     # Paragraph numbers and ruled lines would make the largest clusters, and say nothing.
-    worded = np.array([sum(map(str.isalpha, index.text(row)[:200])) > 1 for row in rows[first].tolist()], bool)
+    worded = np.array([has_words(index.text(row)) for row in rows[first].tolist()], bool)
     return rows[first][worded], weights[worded]
 
 
@@ -83,7 +84,7 @@ def _cluster(places: Vectors, weights: NDArray[np.int64]) -> NDArray[np.int64]:
     """On the plane rather than before it, so that each cluster is one patch that a name can be written on."""
     from sklearn.cluster import AgglomerativeClustering
 
-    count = min(_CLUSTERS, round(math.sqrt(len(places) / 2)))
+    count = min(_CLUSTERS, round(math.sqrt(len(places))))
     found = AgglomerativeClustering(count, linkage="average").fit_predict(places)
     ranks: NDArray[np.int64] = np.argsort(np.argsort(-np.bincount(found, weights), kind="stable"))[found]
     return ranks

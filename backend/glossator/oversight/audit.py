@@ -11,7 +11,6 @@ import numpy as np
 
 from glossator.jobs.run import Run
 from glossator.labelling.corpus import Corpus
-from glossator.labelling.marks import Mark
 from glossator.lateral.batches import apply_batch
 from glossator.lateral.search import sentence_at
 from glossator.oversight.reports import Report, find_row, make_report
@@ -21,6 +20,7 @@ from glossator.service import Service
 from glossator_models.audit import PROBABLE, audit_labels
 from glossator_models.errors import InputError
 from glossator_models.labels import UNLABELLED
+from glossator_models.wording import has_words
 
 KIND = "audit"
 _KEPT = 5_000
@@ -37,7 +37,8 @@ class Fault(StrEnum):
 class Item:
     """A sentence to look at. `label` is the one that counts now, or None in a tie; `rivals` are those that could.
 
-    A near-identical sentence is in `twin`, and has the first of `rivals`. A dispute has `votes`.
+    A near-identical sentence is in `twin`, and has the first of `rivals`. A dispute may run on for
+    several sentences, which `length` counts.
     """
 
     fault: Fault
@@ -46,7 +47,7 @@ class Item:
     label: str | None
     rivals: Sequence[str]
     twin: int | None = None
-    votes: Sequence[Mark] = ()
+    length: int = 1
 
 
 def run_audit(run: Run) -> None:
@@ -62,6 +63,7 @@ def run_audit(run: Run) -> None:
                 one.other_row is not None and locate(one.other_row),
             )
             for one in doubts
+            if has_words(corpus.index.text(one.row))
         ]
         return {"labels": _fingerprint(corpus), "doubts": listed[:_KEPT]}
 
@@ -85,9 +87,10 @@ def is_stale(report: Report | None, corpus: Corpus) -> bool:
 
 def open_items(report: Report | None, corpus: Corpus, tallies: Tallies) -> list[Item]:
     """Worst first: a tie, whose sentence has no label until it is settled, then by the weight against the label."""
-    items = {item.row: item for item in _doubts(report, corpus, tallies)} if report else {}
-    items.update((item.row, item) for item in _disputes(corpus, tallies))
-    return sorted(items.values(), key=lambda item: (item.label is not None, -item.score, item.row))
+    items = list(_disputes(corpus, tallies))
+    disputed = {item.row + step for item in items for step in range(item.length)}
+    items += [item for item in _doubts(report, corpus, tallies) if item.row not in disputed] if report else []
+    return sorted(items, key=lambda item: (item.label is not None, -item.score, item.row))
 
 
 def _doubts(report: Report, corpus: Corpus, tallies: Tallies) -> Iterator[Item]:
@@ -108,11 +111,14 @@ def _doubts(report: Report, corpus: Corpus, tallies: Tallies) -> Iterator[Item]:
 
 def _disputes(corpus: Corpus, tallies: Tallies) -> Iterator[Item]:
     for task_id, tally in tallies.tasks.items():
-        for position, verdict in tally.disputes.items():
+        for positions, verdict in tally.disputes.items():
             votes = latest_votes(verdict)
             against = Counter(vote.label for vote in votes if vote.label != verdict.label)
-            row, rivals = corpus.rows(corpus.entries[task_id])[position], [label for label, _ in against.most_common()]
-            yield Item(Fault.DISPUTE, against.total() / len(votes), row, verdict.label, rivals, votes=votes)
+            row, rivals = (
+                corpus.rows(corpus.entries[task_id])[positions.start],
+                [label for label, _ in against.most_common()],
+            )
+            yield Item(Fault.DISPUTE, against.total() / len(votes), row, verdict.label, rivals, length=len(positions))
 
 
 def sentence_id(corpus: Corpus, row: int) -> str:
@@ -128,7 +134,11 @@ def settle(service: Service, corpus: Corpus, ids: Sequence[str], label: str, aut
         if named is None or (row := find_row(corpus, named[1], int(named[2]))) is None:
             raise InputError("That sentence's task has been edited or deleted. Reload the page.")
         sentences.append(sentence_at(corpus, row))
-    applied = apply_batch(service, corpus.project, label, sentences, author=author, origin=Origin.ADJUDICATED)
+    # The lateral page's history shows a batch by its seed.
+    seed = next(iter(sentences), None)
+    applied = apply_batch(
+        service, corpus.project, label, sentences, author=author, seed=seed, origin=Origin.ADJUDICATED
+    )
     if applied.batch is None:
         raise InputError("That sentence's task has been deleted. Reload the page.")
     return applied.batch.id

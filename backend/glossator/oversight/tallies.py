@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from glossator.labelling.corpus import Corpus
 from glossator.labelling.marks import Mark, MarkedTask, delivered_batch, marked_tasks
@@ -14,6 +15,8 @@ from glossator.service import Service
 from glossator.store.database import chunks
 from glossator.store.tables import Annotation
 from glossator_models.agreement import Unit
+from glossator_models.documents import Span
+from glossator_models.wording import has_words
 
 _PATIENCE_SECONDS = 1.0
 """A page counts for this long, and says how far it got. Only the first look after a start needs more."""
@@ -35,14 +38,14 @@ class Sitting:
 class TaskTally:
     """`counting` holds the labels that count, by label and origin; `given` everyone's, by author and origin.
 
-    `units` are the sentences that several people labelled unaided. `disputes` and `ruled` go by position.
+    `units` are the sentences that several people labelled unaided. `disputes` and `ruled` go by positions.
     """
 
     sittings: Sequence[Sitting]
     counting: Counter[tuple[str, Origin]]
     given: Counter[tuple[int | None, Origin]]
     units: Counter[Unit]
-    disputes: Mapping[int, Verdict]
+    disputes: Mapping[range, Verdict]
     ruled: frozenset[int]
 
 
@@ -88,8 +91,8 @@ def _tally(corpus: Corpus, marked: MarkedTask) -> TaskTally:
         counting=Counter((one.mark.label, one.mark.origin) for one in found.values() if one.mark),
         # A batch's label that someone submitted with the document stays the work of the batch's author.
         given=Counter((mark.author, mark.origin) for mark in marked.marks if mark.span and not _is_copy(mark)),
-        units=Counter(_units([one.number for one in worked if not one.assisted], found, len(spans))),
-        disputes={at: one for at, one in found.items() if at not in ruled and _is_disputed(one)},
+        units=Counter(_units([one.number for one in worked if not one.assisted], found, marked.text, spans)),
+        disputes=dict(_passages({at: one for at, one in found.items() if at not in ruled and _is_disputed(one)})),
         ruled=ruled,
     )
 
@@ -116,11 +119,11 @@ def _sittings(marked: MarkedTask, worked: Sequence[Annotation]) -> Iterator[Sitt
         yield Sitting(one.author, one.updated_at, one.seconds, one.offered, kept, one.assisted)
 
 
-def _units(unaided: Sequence[int], found: Mapping[int, Verdict], sentences: int) -> Iterator[Unit]:
+def _units(unaided: Sequence[int], found: Mapping[int, Verdict], text: str, spans: Sequence[Span]) -> Iterator[Unit]:
     """A sentence that opened with a lateral label is left out: agreeing with that is not agreeing with each other."""
-    for position in range(sentences if len(unaided) > 1 else 0):
+    for position, (start, end) in enumerate(spans if len(unaided) > 1 else ()):
         votes = [vote for vote in found[position].votes if vote.annotation in unaided] if position in found else []
-        if not any(vote.batch or vote.origin is Origin.LATERAL for vote in votes):
+        if has_words(text[start:end]) and not any(vote.batch or vote.origin is Origin.LATERAL for vote in votes):
             labels = {vote.annotation: vote.label for vote in votes}
             yield tuple(map(labels.get, unaided))
 
@@ -129,6 +132,13 @@ def latest_votes(verdict: Verdict) -> list[Mark]:
     """One for each person, since changing one's mind is no disagreement."""
     ranked = sorted(verdict.votes, key=lambda vote: (vote.annotation is not None, vote.at))
     return list({vote.author: vote for vote in ranked}.values())
+
+
+def _passages(disputes: Mapping[int, Verdict]) -> Iterator[tuple[range, Verdict]]:
+    """Sentences under the very same marks, such as a paragraph's number and its text, are one dispute."""
+    for verdict, run in groupby(disputes, disputes.__getitem__):
+        positions = list(run)
+        yield range(positions[0], positions[-1] + 1), verdict
 
 
 def _is_disputed(verdict: Verdict) -> bool:

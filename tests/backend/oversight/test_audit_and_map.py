@@ -37,7 +37,7 @@ def audited(manager):
 
 def press(manager, card, words):
     (button,) = [button for button in card.iter("button") if button.text_content() == words]
-    sentences = list(filter(None, map(button.get, ("data-first", "data-second"))))
+    sentences = button.get("data-sentences").split()
     return manager.post("audit/settle", label=button.get("data-label"), sentence=sentences)
 
 
@@ -69,7 +69,7 @@ def test_the_odd_one_among_twins_is_listed_with_links_to_both_and_as_text(manage
 @pytest.mark.parametrize(("words", "findings"), [("Both Rule", 0), ("Both are right", 1), ("Both Finding", 2)])
 def test_an_item_is_settled_either_way_by_one_batch_and_comes_back_when_that_is_undone(manager, words, findings):
     (card,) = audited(manager)
-    before = manager.open("audit").xpath("//button/@data-first")[0]
+    before = manager.open("audit").xpath("//button/@data-sentences")[0]
 
     batch = press(manager, card, words).json["batch"]
 
@@ -78,7 +78,7 @@ def test_an_item_is_settled_either_way_by_one_batch_and_comes_back_when_that_is_
     with manager.service.store.session() as session:
         assert (session.get(Batch, batch).origin, session.get(Batch, batch).author) == ("adjudicated", 9)
     assert manager.post(f"lateral/batches/{batch}/undo").status_code == 200
-    assert [card.xpath(".//button/@data-first")[0] for card in audited(manager)] == [before]
+    assert [card.xpath(".//button/@data-sentences")[0] for card in audited(manager)] == [before]
 
 
 def test_ties_come_first_and_need_no_job_and_a_ruling_leaves_agreement_as_it_was(manager, caller):
@@ -128,11 +128,25 @@ def test_a_deleted_task_leaves_the_audit_and_the_map_at_once_and_neither_stores_
         assert not any(word in stored(manager, kind) for word in (b"neck", b"nexus", b"examiner"))
 
 
-@pytest.mark.parametrize("sentence", ["", "x", "1/1", "1:stale:2/0", "9" * 30 + ":a/1"])
-def test_settling_an_unknown_sentence_is_refused(manager, sentence):
-    response = manager.post("audit/settle", label="Rule", sentence=sentence)
+def test_settling_an_unknown_sentence_is_refused(manager):
+    for sentence in ("", "x", "1/1", "1:stale:2/0", "9" * 30 + ":a/1"):
+        response = manager.post("audit/settle", label="Rule", sentence=sentence)
 
-    assert response.status_code == 400 and "Reload the page" in response.text
+        assert response.status_code == 400 and "Reload the page" in response.text
+
+
+def test_a_passage_that_two_people_marked_whole_is_one_dispute(manage, caller):
+    passage = "The knee was seen. The back was seen."
+    manager = manage(f"{passage} It is so ordered.")
+    caller.annotate(1, {passage: "Evidence"}, author=1)
+    caller.annotate(1, {passage: "Finding"}, author=2)
+
+    (card,) = cards(manager)
+    press(manager, card, "Evidence")
+
+    assert card.find_class("own")[0].text_content() == passage
+    assert labels_of(manager, "The knee was seen.") == labels_of(manager, "The back was seen.") == ["Evidence"]
+    assert cards(manager) == []
 
 
 def test_the_map_takes_new_labels_without_being_drawn_again_but_not_many_new_sentences(manage, caller, service):

@@ -106,7 +106,7 @@ def test_quality_is_marked_optimistic_and_versions_are_trained_and_rolled_back(m
     assert not run_jobs(service)
 
     quality = manager.read("project", "quality")
-    assert "Version 2, tested on 3 tasks" in quality and "F1 optimistic Blind F1" in quality
+    assert "Version 2, cross-validated on 3 tasks" in quality and "F1 optimistic Blind F1" in quality
     assert "only the 2 tasks labelled without suggestions" in quality
     assert len(manager.open("project").xpath("//g[@class='all']/circle")) == 2
 

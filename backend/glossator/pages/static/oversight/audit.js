@@ -30,7 +30,7 @@ async function act(card, footer, action) {
 async function settle(card, control, label) {
   const body = new FormData();
   body.set("label", label);
-  for (const id of [control.dataset.first, control.dataset.second]) if (id) body.append("sentence", id);
+  for (const id of control.dataset.sentences.split(" ")) body.append("sentence", id);
   card.dataset.batch = (await call(items.dataset.settle, { body })).batch;
   card.querySelector(".outcome").textContent = `${label}: ${card.querySelector(".own").textContent}`;
   mark(card, true);

@@ -37,7 +37,7 @@ async function refresh() {
 async function watch() {
   let took = 0;
   while (document.querySelector("[data-busy], [data-hurry]")) {
-    const pause = document.querySelector("[data-hurry]") ? 50 : Math.max(2000, 20 * took);
+    const pause = document.querySelector("[data-hurry]") ? 50 : Math.max(2000, 40 * took);
     await new Promise((resolve) => setTimeout(resolve, Math.min(pause, 30000) + 1000 * document.hidden));
     const began = performance.now();
     // A server that is restarting is simply asked again.

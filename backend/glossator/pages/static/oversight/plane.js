@@ -2,9 +2,10 @@
 
 const MARGIN = 44;
 const REACH = 12;
+const SHIFTS = [0, -20, 20, -34, 34];
 
 export class Plane {
-  /** Points and names have `x` and `y`. A point also has `colour`, `faint` and `weight`; a name has `text` and `members`. */
+  /** Points and names have `x` and `y`. A point also has `colour`, `faint` and `weight`; a name has `text`. */
   constructor(canvas, points, names, { onPoint, onClick }) {
     Object.assign(this, { canvas, points, names, onPoint, pointed: null, framed: points });
     new ResizeObserver(() => (this.framed ? this.frame(this.framed) : this.draw())).observe(canvas);
@@ -90,7 +91,6 @@ export class Plane {
     const { canvas } = this;
     [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
     const pen = canvas.getContext("2d");
-    const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(canvas.parentElement);
     const locate = this.locator();
     const base = Math.min(6, Math.max(2, Math.sqrt(this.scale.y / this.points.length) * 6));
     const circle = (point, more = 0) => {
@@ -105,28 +105,37 @@ export class Plane {
       circle(point);
       pen.fill();
     }
-    Object.assign(pen, { globalAlpha: 1, font: `600 12px ${fontFamily}`, textAlign: "center" });
-    const taken = [];
-    for (const name of this.names) {
-      const half = pen.measureText(name.text).width / 2 + 6;
-      const [x, level] = locate(name);
-      // A name would hide a small cluster, so it stands above it.
-      const y = level + (name.members.length * 2 * base ** 2 < 800 ? -10 - 2 * base : 4);
-      if (x < 0 || x > canvas.clientWidth) continue;
-      const place = { x: Math.max(half, Math.min(x, canvas.clientWidth - half)), y, half };
-      if (taken.some((other) => Math.abs(other.x - place.x) < other.half + half && Math.abs(other.y - y) < 20)) continue;
-      taken.push(place);
-      Object.assign(pen, { globalAlpha: 0.8, fillStyle: paper });
-      pen.beginPath();
-      pen.roundRect(place.x - half, y - 13, 2 * half, 18, 9);
-      pen.fill();
-      Object.assign(pen, { globalAlpha: 1, fillStyle: ink });
-      pen.fillText(name.text, place.x, y);
-    }
+    this.write(pen, locate, base);
     if (this.pointed) {
-      Object.assign(pen, { strokeStyle: ink, lineWidth: 2 });
+      Object.assign(pen, { globalAlpha: 1, strokeStyle: getComputedStyle(canvas).color, lineWidth: 2 });
       circle(this.pointed, 2);
       pen.stroke();
+    }
+  }
+
+  /** Each name goes at or near its cluster's middle, where it hides the fewest points and no other name. */
+  write(pen, locate, radius) {
+    const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(this.canvas.parentElement);
+    Object.assign(pen, { font: `600 12px ${fontFamily}`, textAlign: "center", textBaseline: "middle" });
+    const [width, places, taken] = [this.canvas.clientWidth, this.points.map(locate), []];
+    for (const name of this.names) {
+      const half = pen.measureText(name.text).width / 2 + 6;
+      const [middle, level] = locate(name);
+      if (middle < 0 || middle > width) continue;
+      const x = Math.max(half, Math.min(middle, width - half));
+      const column = places.filter(([other]) => Math.abs(other - x) < half);
+      const hidden = (y) => column.filter(([, other]) => Math.abs(other - y) < 9 + radius).length;
+      const isFree = (y) => !taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 20);
+      const free = SHIFTS.map((shift) => level + shift).filter(isFree);
+      if (!free.length) continue;
+      const y = free.reduce((best, other) => (hidden(other) < hidden(best) / 2 ? other : best));
+      taken.push({ x, y, half });
+      Object.assign(pen, { globalAlpha: 0.8, fillStyle: paper });
+      pen.beginPath();
+      pen.roundRect(x - half, y - 9, 2 * half, 18, 9);
+      pen.fill();
+      Object.assign(pen, { globalAlpha: 1, fillStyle: ink });
+      pen.fillText(name.text, x, y);
     }
   }
 }
