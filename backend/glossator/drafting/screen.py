@@ -73,7 +73,7 @@ def _grounds(facts: str, proposal: Revision | Alternative) -> str:
     """Highlights may be pages down, so the supporting sentences are quoted too."""
     quotes = [" ".join(facts[start:end].split()) for start, end in proposal.support]
     if quotes == [proposal.sentence]:
-        return "Word for word in the facts."
+        return "(Word for word in the facts.)"
     return "\n".join(f"Facts: “{quote}”" for quote in quotes)
 
 

@@ -21,6 +21,11 @@ from glossator.drafting.tracked_word import tracked_word
         ("被告借款。被告应当还款。", "被告借款。被告至今未还。被告应当还款。", [("added", "被告至今未还。")]),
         ("The loan is valid.", "The loan is valid. It is due.", [("added", " It is due.")]),
         ("It owes $500 today.", "It owes $5000 today.", [("removed", "500"), ("added", "5000")]),
+        (
+            "The claim is allowed.",
+            "The loan is due. The claim is allowed with costs.",
+            [("added", "The loan is due. "), ("added", " with costs")],
+        ),
         ("Nothing changes.", "Nothing changes.", []),
     ],
 )
