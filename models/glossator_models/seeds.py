@@ -1,6 +1,5 @@
 """Planning reviews: which sentences to take as seeds, which kin to list with each, and how far down to tick."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ from glossator_models.index.texts import Mask, Rows
 from glossator_models.labeller import DEFAULT_PRECISION, Suggester
 from glossator_models.labels import UNLABELLED, Labels
 from glossator_models.similar import Neighbour, similar_sentences, similar_to_each
+from glossator_models.wording import has_words
 
 Floats = NDArray[np.float64]
 
@@ -29,10 +29,7 @@ MEMORY = 400
 
 _POOL = 2_500
 _CANDIDATES = 160
-"""Seeds are chosen among this many texts by their kin among `_POOL` texts, so the work does not grow with a corpus."""
-
-_WORD = re.compile(r"[^\W\d_]{2}")
-"""Paragraph numbers and ruled lines have none. They are the most copied texts of all, and make no seeds."""
+"""Seeds are chosen among this many texts by their kin among `_POOL` texts, however large the corpus."""
 
 _WORTH_READING = 0.35
 _WORTH_READING_IF_ASKED = 0.15
@@ -162,8 +159,9 @@ class Planner:
         shuffled = np.random.default_rng(len(free)).permutation(len(counts))
         by_copies = shuffled[np.argsort(-counts[shuffled], kind="stable")]
 
+        # Paragraph numbers and ruled lines are the most copied texts of all, and make no seeds.
         def worded(texts: Rows, most: int) -> Iterator[int]:
-            found = (text for text in texts[:_POOL].tolist() if _WORD.search(self._index.text(free[firsts[text]])))
+            found = (text for text in texts[:_POOL].tolist() if has_words(self._index.text(free[firsts[text]])))
             return islice(found, most)
 
         chosen = list(dict.fromkeys([*worded(by_copies, _CANDIDATES // 8), *worded(shuffled, _POOL)]))

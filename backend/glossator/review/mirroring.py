@@ -121,6 +121,11 @@ def _import(service: Service, studio: Studio, companion: Project, wanted: Sequen
 def _note(service: Service, project: Project, wanted: _Wanted) -> None:
     with service.store.writing(project.id) as (session, _):
         offer = session.get_one(ReviewOffer, wanted.offer.id)
+        if offer.number != wanted.offer.number:
+            # An offer that had this number has lost its task, though we may not have heard of that yet.
+            same = select(ReviewOffer).filter_by(companion_id=offer.companion_id, number=wanted.offer.number)
+            for earlier in session.scalars(same):
+                earlier.answered |= earlier.is_open
         offer.number, offer.shown = wanted.offer.number, wanted.digest
         # A submission may have come in meanwhile, and then the offer is mirrored once more.
         if not offer.is_open:
