@@ -23,6 +23,8 @@ _ALIKE = 0.5
 # A clause repeats another if this share of the shorter one's content words are in both.
 _REPEATS = 0.5
 _FILLERS = (*ROLES.split("|"), *"的了其对并且已与和及")
+# In sentences: statements of the facts that lie further apart are seldom about one thing.
+_FARTHEST = 4
 # How bold each kind of join is.
 _AFTER_FORMULA, _SKIP, _STAND_IN, _JUMP = 0.2, 0.4, 0.6, 1.0
 
@@ -88,10 +90,10 @@ class Pool:
         # Two like clauses of the facts are two events, and must not be mixed.
         bold[crossed & ~same & ~(stated[:, None] & stated)] = _STAND_IN
         # Nor may a statement lose its date and fall under an earlier one.
-        dates = np.cumsum(dated)
+        dates = np.cumsum(dated & stated)
         onward = same & (step > 1) & (dated | (dates == dates[:, None]))
         # A finished statement of the facts is followed by a later one that has its own subject.
-        later = (sentence > sentence[:, None]) | onward
+        later = np.isin(sentence - sentence[:, None], range(1, _FARTHEST + 1)) | onward
         bold[later & (closes & stated & ~reports)[:, None] & opens & ~result & stated] = _JUMP
         # Clauses are left out, unless the next one would lose its subject.
         subjects = np.cumsum(subject)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,7 @@ from glossator_models.revision.reading import (
     bags,
     columns,
     distinct,
+    encodable,
     is_pair,
     joined,
 )
@@ -45,6 +47,12 @@ class Precedent:
     facts: Sequence[Sentence]
     view: Sequence[Sentence]
     gap: int
+
+    @classmethod
+    def of(cls, id: str, reading: Reading, sentence: str, position: int) -> "Precedent":
+        gap = reading.gap_at(position)
+        view = [*reading.draft[:gap], Sentence(reading.slots.hide(encodable(sentence))), *reading.draft[gap:]]
+        return cls(id, reading.facts, view, gap)
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Precedent":
@@ -126,7 +134,11 @@ class Precedents:
     def load(cls, part: Path) -> "Precedents":
         cases = [Precedent.from_json(record) for record in json.loads((part / _TEXTS).read_bytes())]
         arrays = [load_array(part, name) for name in _ARRAYS]
-        return cls(cases, *arrays, *(csr_array(load_npz(part / f"{name}.npz")) for name in _MATRICES))
+        try:
+            return cls(cases, *arrays, *(csr_array(load_npz(part / f"{name}.npz")) for name in _MATRICES))
+        except BadZipFile as error:
+            # The kind of error that `load_artefact` reports as damage.
+            raise ValueError(error) from error
 
     def save(self, part: Path) -> None:
         (part / _TEXTS).write_text(json.dumps([case.to_json() for case in self.cases]))

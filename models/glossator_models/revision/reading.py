@@ -26,7 +26,12 @@ _OPENING, _CLOSING = "“（(《〔【", "”）)》〕】"
 @lru_cache(maxsize=1 << 17)
 def term(token: str) -> int:
     """A word's term; 0 for punctuation."""
-    return crc32(token.lower().encode(errors="replace")) >> 1 | 1 if is_word(token) else 0
+    return crc32(token.lower().encode()) >> 1 | 1 if is_word(token) else 0
+
+
+def encodable(text: str) -> str:
+    """`text` with a question mark for each half of a broken emoji, which JSON allows and the tokeniser refuses."""
+    return text.encode(errors="replace").decode()
 
 
 def word_terms(hidden: str) -> Terms:
@@ -145,6 +150,7 @@ class Reading:
     @classmethod
     def of(cls, facts: str, draft: str, position: int | None = None) -> "Reading":
         """A `position` inside a sentence cuts it in two, so that a gap lies there."""
+        facts, draft = encodable(facts), encodable(draft)
         text = f"{draft}\n{facts}"
         slots = Slots(text)
         fact_spans, draft_spans = split_sentences(facts), []

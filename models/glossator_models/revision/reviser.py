@@ -31,8 +31,8 @@ FORMAT = 1
 MAX_DRAFT_SENTENCES = 2_000
 ALTERNATIVES = 3
 _CHECKPOINTS = "checkpoints"
-# From this ROUGE-L, a sentence only repeats another.
-_REPEATS = 0.7
+# From this ROUGE-L, a sentence only repeats one of the draft, or another alternative.
+_TOLD, _REPEATS = 0.6, 0.7
 # A fact sentence supports a borrowed clause if it holds this share of the clause's wording.
 _SUPPORTS = 0.3
 
@@ -100,7 +100,7 @@ class Reviser:
         gap = int(odds.argmax()) if position is None else reading.gap_at(position)
         ranked = self.learnt.propose(Question.of(reading, gap, self.precedents, usable, alignment))
         told = order_likeness([one.words for one in ranked], [one.words for one in reading.draft]).max(axis=1)
-        new = [one for one, likeness in zip(ranked, told, strict=True) if likeness < _REPEATS]
+        new = [one for one, likeness in zip(ranked, told, strict=True) if likeness < _TOLD]
         best, *others = _varied(new or ranked[:1])
         # If the facts offer nothing that the draft does not say already, little can be missing.
         missing = missing_chance(odds) * (1 if new else 0.1)

@@ -52,9 +52,7 @@ class _Example:
         reading = Reading.of(pair.facts, pair.draft, pair.position)
         if pair.sentence is None or pair.position is None:
             return cls(reading, None, fold)
-        gap = reading.gap_at(pair.position)
-        view = [*reading.draft[:gap], Sentence(reading.slots.hide(pair.sentence)), *reading.draft[gap:]]
-        return cls(reading, Precedent(pair.id, reading.facts, view, gap), fold)
+        return cls(reading, Precedent.of(pair.id, reading, pair.sentence, pair.position), fold)
 
 
 @dataclass

@@ -1,0 +1,109 @@
+"""Near-identical cases: the precedent's sentence fits word for word, except for what belongs to its own case.
+
+The names are made-up strings in the form of ordinary full names, since that form is what is being tested.
+"""
+
+import pytest
+
+from glossator_models.revision.learnt import Learnt
+from glossator_models.revision.precedents import Precedent, Precedents
+from glossator_models.revision.reading import Reading
+from glossator_models.revision.reviser import Reviser
+
+OPENING, CLOSING = "本院认为，合法的借贷关系受法律保护。", "依照有关规定，判决如下："
+LAW, ORDER = "A loan must be repaid when it falls due. ", "The claim is allowed."
+
+
+def shown(theirs, sentence, ours, *, copies=1, around=(OPENING, CLOSING), our_closing=None):
+    """Every sentence offered for our facts by a reviser that knows only their case."""
+    before, after = around
+    precedent = Precedent.of("theirs", Reading.of(theirs, before + after), sentence, len(before))
+    reviser = Reviser(Precedents.of([precedent] * copies), Learnt())
+    revision = reviser.revise(ours, before + (our_closing or after), len(before))
+    return [revision.sentence, *(one.sentence for one in revision.alternatives)]
+
+
+def loan(lender, borrower, amount):
+    return f"经审理查明，被告{borrower}向原告{lender}借款{amount}。到期后，被告{borrower}拖欠至今。"
+
+
+def test_a_precedent_is_refilled_with_this_cases_parties_and_amount():
+    sentence = "被告李某向原告张某借款8000元的事实清楚。"
+    best, *_ = shown(loan("张某", "李某", "8000元"), sentence, loan("王建国", "赵丽华", "65000元"))
+    assert best == "被告赵丽华向原告王建国借款65000元的事实清楚。"
+
+
+CHINESE = [
+    *("孙志强", "高峰", "向阳", "欧阳明", "买买提", "周某", "小芳", "宏图公司", "青岛市", "Acme"),
+    *("3000元", "5000元", "叁万元", "五千元", "两万", "３０００元", "百分之六", "三个月"),
+    *("2019年5月1日", "二〇一九年五月一日", "五月一日", "（2019）京01民初12号"),
+]
+
+
+@pytest.mark.parametrize("copies", [1, 15])
+@pytest.mark.parametrize("in_their_facts", [True, False])
+def test_nothing_particular_to_a_chinese_precedent_is_shown(copies, in_their_facts):
+    ours = loan("王某", "赵某", "65000元")
+    leaked = []
+    for foreign in CHINESE:
+        theirs = loan("张某", "李某", "8000元") + (f"另涉及{foreign}。" if in_their_facts else "")
+        sentence = f"被告李某向原告张某借款8000元的事实清楚，另涉及{foreign}，证据确实充分。"
+        text = "".join(shown(theirs, sentence, ours, copies=copies)).replace("65000元", "")
+        assert "证据确实充分" in text
+        leaked += [item for item in (foreign, "张某", "李某", "8000") if item in text]
+    assert leaked == []
+
+
+def test_this_cases_figures_and_names_are_not_recombined():
+    ours = loan("王建国", "赵丽华", "65000元") + "2019年5月8日、2020年6月1日两次催要，被告拖欠至今。"
+    for foreign in ("2019年6月1日", "王丽华"):
+        sentence = f"被告拖欠至今，{foreign}催要，事实清楚。"
+        assert foreign not in "".join(shown(loan("张某", "李某", "8000元"), sentence, ours))
+
+
+ENGLISH = [
+    *("Mr. Roe", "Brown", "Jane Doe", "Acme Ltd", "O'Roe", "Müller", "$7,000", "$5", "seven thousand dollars"),
+    *("May 3, 2019", "last March", "2019", "No. 19-cv-123", "thirty days", "John Major"),
+]
+
+
+@pytest.mark.parametrize("copies", [1, 15])
+def test_nothing_particular_to_an_english_precedent_is_shown(copies):
+    facts = "The lender advanced $5,400 to John Doe and Mary Major. The borrower kept the money."
+    plain = "Here the borrower plainly kept the money."
+    assert shown(facts, plain, facts, copies=copies, around=(LAW, ORDER))[0] == plain
+    for foreign in ENGLISH:
+        for sentence in (f"Here the borrower kept the money with {foreign}.", f"{foreign} plainly kept the money."):
+            offered = shown(facts, sentence, facts, copies=copies, around=(LAW, ORDER))
+            assert foreign not in " ".join(offered).replace("$5,400", "")
+
+
+INJURY = "经审理查明，被告人{}将被害人打伤，致其{}。案发后，被告人{}。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "ours", "closing", "wrong"),
+    [
+        ("被告人致被害人轻伤，事实清楚。", INJURY.format("王某", "重伤", "投案"), None, "轻伤"),
+        ("被告人取得被害人谅解，事实清楚。", INJURY.format("王某", "轻伤", "未取得被害人谅解"), None, "人取得"),
+        ("被告人投案，系自首。", INJURY.format("王某", "轻伤", "投案"), "被告人不构成自首。", "系自首"),
+        ("被告人投案，对其辩解不予采纳。", INJURY.format("王某", "轻伤", "投案"), "对其辩解予以采纳。", "不予"),
+        ("被告人将被害人打伤，应予惩处。", INJURY.format("王某", "轻伤", "投案"), "被告人不负刑事责任。", "惩处"),
+        ("原告向被告借款，事实清楚。", loan("王某", "赵某", "65000元"), None, "原告向被告"),
+    ],
+)
+def test_a_precedents_finding_is_not_borrowed_against_this_case(sentence, ours, closing, wrong):
+    theirs = "经审理查明，被告人张某将被害人打伤。"
+    assert wrong not in "".join(shown(theirs, sentence, ours, copies=3, our_closing=closing))
+
+
+def test_an_english_finding_is_borrowed_only_if_the_facts_state_it():
+    sentence = "The court finds that the borrower repaid the loan."
+    theirs = "The lender advanced the money. The borrower repaid the loan."
+
+    def offered(ours):
+        return shown(theirs, sentence, f"The lender advanced the money. {ours}", around=(LAW, ORDER))
+
+    assert sentence in offered("In the end the borrower repaid the loan.")
+    assert sentence not in offered("The borrower never repaid the loan.")
+    assert sentence not in offered("A witness said the borrower repaid the loan.")
