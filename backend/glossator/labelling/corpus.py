@@ -3,7 +3,7 @@
 import logging
 import shutil
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from glossator.labelling.marks import marked_tasks
+from glossator.labelling.coding import Coding, code_tasks
 from glossator.labelling.sentences import document_key
 from glossator.labelling.served import Served, served_labeller
-from glossator.labelling.verdicts import verdicts
 from glossator.service import Service
 from glossator.store.changes import owe_indexing
 from glossator.store.tables import Annotation, BatchLabel, Project, Task
@@ -33,10 +32,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A task with text. `codes` has its sentences' labels, once it has marks and is indexed.
-
-    `adrift` says that some mark's words are no longer in the text.
-    """
+    """A task with text. It has a `coding` once it has marks and is indexed."""
 
     id: int
     number: int
@@ -45,10 +41,15 @@ class Entry:
     revision: int
     done: bool
     marked: bool
-    finished: bool = False
-    assisted: bool = False
-    adrift: bool = False
-    codes: NDArray[np.int16] | None = None
+    coding: Coding | None = None
+
+    @property
+    def codes(self) -> NDArray[np.int16] | None:
+        return self.coding.codes if self.coding else None
+
+    @property
+    def adrift(self) -> bool:
+        return self.coding is not None and self.coding.adrift
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Corpus:
     """A snapshot. Rows mean something only within it: outside, a sentence is a task and a span.
 
     `visible` masks the rows that may be shown. The index lags behind deletions and edits; this does not.
-    `entries` go by the store's task id.
+    `entries` go by the store's task id, and `waiting` holds the ids of those that the index lacks.
     """
 
     project: Project
@@ -64,15 +65,16 @@ class Corpus:
     entries: Mapping[int, Entry]
     labels: Labels
     visible: NDArray[np.bool_]
+    waiting: Set[int] = frozenset()
     served: Served | None = None
 
     def entry_of(self, key: str) -> Entry | None:
         """The task whose current text has this key."""
-        entry = self.entries.get(int(key.partition(":")[0]))
+        entry = self.entries.get(_task_of(key))
         return entry if entry and entry.key == key else None
 
     def entry_at(self, row: int) -> Entry:
-        return self.entries[int(self.index.locate(row)[0].partition(":")[0])]
+        return self.entries[_task_of(self.index.locate(row)[0])]
 
     def rows(self, entry: Entry) -> range:
         """Empty until the task is indexed."""
@@ -89,8 +91,12 @@ class Corpus:
     @cached_property
     def unindexed(self) -> list[Entry]:
         """Labelled tasks first."""
-        waiting = (entry for entry in self.entries.values() if entry.key not in self.index)
-        return sorted(waiting, key=lambda entry: (not entry.marked, entry.number))
+        entries = map(self.entries.__getitem__, self.waiting)
+        return sorted(entries, key=lambda entry: (not entry.marked, entry.number))
+
+    @cached_property
+    def has_marks(self) -> bool:
+        return any(entry.marked for entry in self.entries.values())
 
     @cached_property
     def suggester(self) -> Suggester:
@@ -100,6 +106,10 @@ class Corpus:
     @cached_property
     def beliefs(self) -> NDArray[np.float32] | None:
         return self.served.beliefs.aligned(self.index, self.labels) if self.served else None
+
+
+def _task_of(key: str) -> int:
+    return int(key.partition(":")[0])
 
 
 def index_folder(service: Service, project: Project) -> Path:
@@ -154,35 +164,50 @@ def _current_index(service: Service, project: Project, old: SentenceIndex | None
 def _advance(
     session: Session, old: Corpus | None, project: Project, index: SentenceIndex, served: Served | None
 ) -> Corpus:
-    entries = dict(old.entries) if old else {}
+    before = old.entries if old else {}
+    entries = dict(before)
     changed = _read_changes(session, project, entries, old.project.revision if old else 0)
-    same_rows = old is not None and old.index is index
-    candidates = [entries[task_id] for task_id in changed if task_id in entries] if same_rows else entries.values()
-    uncoded = [entry.id for entry in candidates if entry.marked and entry.codes is None and entry.key in index]
-    corpus = Corpus(project, index, entries, Labels([], np.empty(0, np.int16)), index.live)
-    entries.update(_coded(session, corpus, uncoded))
+    codes, visible, moved = _carry_over(old, index)
+    touched = moved.union(changed)
+    finished, assisted = (set(old.labels.finished), set(old.labels.assisted)) if old else (set(), set())
+    waiting = set(old.waiting - touched) if old else set()
+    labels = Labels(project.layout.names, codes, finished, assisted)
+    corpus = Corpus(project, index, entries, labels, visible, waiting, served)
 
-    if old and same_rows:
-        codes, visible = old.labels.codes.copy(), old.visible.copy()
-        finished, assisted = set(old.labels.finished), set(old.labels.assisted)
-        for before in filter(None, map(old.entries.get, changed)):
-            rows = old.rows(before)
-            codes[rows.start : rows.stop], visible[rows.start : rows.stop] = UNLABELLED, False
-            finished.discard(before.key)
-            assisted.discard(before.key)
-        fresh: Iterable[Entry] = filter(None, map(entries.get, changed))
-    else:
-        codes, visible = np.full(index.size, UNLABELLED, np.int16), np.zeros(index.size, np.bool_)
-        finished, assisted, fresh = set(), set(), entries.values()
+    fresh = [entries[task_id] for task_id in sorted(touched) if task_id in entries]
+    earlier = {}
+    for entry in filter(None, map(before.get, touched)):
+        rows = corpus.rows(entry)
+        codes[rows.start : rows.stop], visible[rows.start : rows.stop] = UNLABELLED, False
+        finished.discard(entry.key)
+        assisted.discard(entry.key)
+        if entry.coding and corpus.entry_of(entry.key):
+            earlier[entry.id] = entry.coding
+    uncoded = [entry.id for entry in fresh if entry.marked and entry.coding is None and entry.key in index]
+    codings = code_tasks(session, project, uncoded, lambda task_id: corpus.spans(entries[task_id]), earlier)
     for entry in fresh:
+        if entry.id in codings:
+            entries[entry.id] = entry = replace(entry, coding=codings[entry.id])
         rows = corpus.rows(entry)
         visible[rows.start : rows.stop] = True
-        if rows and entry.codes is not None:
-            codes[rows.start : rows.stop] = entry.codes
-            finished.update([entry.key] * entry.finished)
-            assisted.update([entry.key] * entry.assisted)
-    labels = Labels(project.layout.names, codes, finished, assisted)
-    return Corpus(project, index, entries, labels, visible, served)
+        if not rows and entry.key not in index:
+            waiting.add(entry.id)
+        if rows and entry.coding:
+            codes[rows.start : rows.stop] = entry.coding.codes
+            finished.update([entry.key] * entry.coding.finished)
+            assisted.update([entry.key] * entry.coding.assisted)
+    return corpus
+
+
+def _carry_over(old: Corpus | None, index: SentenceIndex) -> tuple[NDArray[np.int16], NDArray[np.bool_], set[int]]:
+    """The codes and visibility of the rows that `index` shares with `old`, and the tasks of all other rows."""
+    codes, visible = np.full(index.size, UNLABELLED, np.int16), np.zeros(index.size, np.bool_)
+    if old is None:
+        return codes, visible, set()
+    shared, moved = index.compared_with(old.index)
+    for now, then in shared:
+        codes[now], visible[now] = old.labels.codes[then], old.visible[then]
+    return codes, visible, set(map(_task_of, moved))
 
 
 def _read_changes(session: Session, project: Project, entries: dict[int, Entry], since: int) -> list[int]:
@@ -197,20 +222,3 @@ def _read_changes(session: Session, project: Project, entries: dict[int, Entry],
         else:
             entries.pop(task_id, None)
     return [row[0] for row in rows]
-
-
-def _coded(session: Session, corpus: Corpus, task_ids: list[int]) -> dict[int, Entry]:
-    code = {name: position for position, name in enumerate(corpus.project.layout.names)}
-    coded = {}
-    for marked in marked_tasks(session, corpus.project, task_ids):
-        entry = corpus.entries[marked.task.id]
-        spans = corpus.spans(entry)
-        codes = np.full(len(spans), UNLABELLED, np.int16)
-        for position, verdict in verdicts(marked, spans, code).items():
-            if verdict.label is not None:
-                codes[position] = code[verdict.label]
-        assisted = any(annotation.assisted for annotation in marked.annotations)
-        adrift = any(mark.span is None for mark in marked.marks)
-        finished = bool(marked.annotations)
-        coded[entry.id] = replace(entry, codes=codes, finished=finished, assisted=assisted, adrift=adrift)
-    return coded

@@ -50,16 +50,23 @@ def anchor(text: str, span: Span, quote: str) -> Span | None:
     """Where `quote`, which was at `span`, is now: there still, or at its nearest occurrence."""
     if not quote:
         return Span(span.start, min(span.end, len(text))) if span.start < min(span.end, len(text)) else None
+    if text.startswith(quote, span.start):
+        return Span(span.start, span.start + len(quote))
     found = (text.rfind(quote, 0, span.start + len(quote)), text.find(quote, span.start))
     start = min((start for start in found if start >= 0), key=lambda start: abs(start - span.start), default=None)
     return None if start is None else Span(start, start + len(quote))
 
 
-def marked_tasks(session: Session, project: Project, task_ids: Sequence[int]) -> Iterator[MarkedTask]:
-    """The tasks that are not deleted, with all their marks, including labels that the config no longer has."""
+def marked_tasks(
+    session: Session, project: Project, task_ids: Sequence[int], *, batches_only: bool = False
+) -> Iterator[MarkedTask]:
+    """The tasks that are not deleted, with all their marks, including labels that the config no longer has.
+
+    `batches_only` leaves out the marks of annotations, and spares reading them.
+    """
     control = project.layout.labelling
     for ids in chunks(task_ids, 200):
-        annotations = annotations_of(session, ids)
+        annotations = annotations_of(session, ids, regions=not batches_only)
         batched = defaultdict(list)
         found = select(BatchLabel, Batch).join(Batch).where(BatchLabel.task_id.in_(ids))
         for label, batch in session.execute(found.order_by(Batch.created_at)):
@@ -67,7 +74,7 @@ def marked_tasks(session: Session, project: Project, task_ids: Sequence[int]) ->
         for task in session.scalars(select(Task).where(Task.id.in_(ids), Task.deleted_at.is_(None)).order_by(Task.id)):
             text = task.text(project.layout)
             batches = {batch.id for _, batch in batched[task.id]}
-            own = [one for one in annotations[task.id] if delivered_batch(one) not in batches]
+            own = [one for one in annotations[task.id] if not batches_only and delivered_batch(one) not in batches]
             marks = [mark for one in own for mark in annotation_marks(control, text, one)]
             # Deleting the annotation that was made of a label takes the label back.
             standing = {None, 0, *(one.number for one in annotations[task.id])}

@@ -26,7 +26,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 def predict(service: Service, project: Project, task: Task) -> Prediction:
     corpus = current_corpus(service, project.id)
     entry = corpus.entries.get(task.id)
-    if entry is None or not any(other.marked for other in corpus.entries.values()):
+    if entry is None or not corpus.has_marks:
         return Prediction()
     corpus = index_now(service, corpus, [entry])
     if not (spans := corpus.spans(entry)):
@@ -61,9 +61,9 @@ def _confirmed(service: Service, corpus: Corpus, task: Task, spans: Sequence[Spa
     """Batch labels only: a second annotator must not be shown the first one's work."""
     with service.store.session() as session:
         people = People(session)
-        found = list(marked_tasks(session, corpus.project, [task.id]))
+        found = list(marked_tasks(session, corpus.project, [task.id], batches_only=True))
     for marked in found:
-        batched = MarkedTask(task, marked.text, [], [mark for mark in marked.marks if mark.annotation is None])
+        batched = MarkedTask(task, marked.text, [], marked.marks)
         for position, verdict in verdicts(batched, spans, set(corpus.labels.names)).items():
             # In a tie the latest is shown, with the other beside it, for the annotator to settle.
             mark = verdict.mark or verdict.votes[-1]

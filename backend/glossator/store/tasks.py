@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import delete, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, defer
 
 from glossator.limits import DOCUMENT_CHARACTERS
 from glossator.records import AnnotationRecord, Region, TaskRecord
@@ -32,9 +32,12 @@ def tasks_by_number(session: Session, project_id: int, numbers: Iterable[int]) -
     return {task.number: task for batch in batches for task in session.scalars(found.where(Task.number.in_(batch)))}
 
 
-def annotations_of(session: Session, task_ids: Sequence[int]) -> defaultdict[int, list[Annotation]]:
+def annotations_of(
+    session: Session, task_ids: Sequence[int], *, regions: bool = True
+) -> defaultdict[int, list[Annotation]]:
     """Submitted annotations by task, oldest first: no skips, and none that were deleted."""
     found = select(Annotation).filter_by(deleted_at=None, skipped=False).order_by(Annotation.number)
+    found = found if regions else found.options(defer(Annotation.regions))
     by_task = defaultdict(list)
     for ids in chunks(task_ids):
         for annotation in session.scalars(found.where(Annotation.task_id.in_(ids))):

@@ -79,6 +79,18 @@ class SentenceIndex:
         index._inherited = {**self._inherited, **self._derived}
         return index
 
+    def compared_with(self, earlier: "SentenceIndex") -> tuple[list[tuple[slice, slice]], set[str]]:
+        """The stretches of rows that are the same in both, here and there, and the keys of all other documents."""
+        ours, theirs = self._stretches(), earlier._stretches()
+        same = [
+            one for one in ours if one in theirs and np.array_equal(self.live[ours[one]], earlier.live[theirs[one]])
+        ]
+        others = {key for segment in {*ours, *theirs}.difference(same) for key in segment.document_numbers}
+        return [(ours[segment], theirs[segment]) for segment in same], others
+
+    def _stretches(self) -> dict[Segment, slice]:
+        return dict(zip(self.segments, map(slice, self.first_rows, self.first_rows[1:]), strict=True))
+
     @cached_property
     def needs_compaction(self) -> bool:
         return bool(self._layout.next_merge())
