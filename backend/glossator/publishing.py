@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from glossator.jobs.run import Run
 from glossator.limits import SETUP_SECONDS
-from glossator.predictions import predict_task, remember_predictions
+from glossator.predictions import note_prediction, predict_task, remember_predictions
 from glossator.records import StoredPrediction
 from glossator.service import Service
 from glossator.store.tables import DEFAULT_VERSION, Job, Project, Task
@@ -77,7 +77,7 @@ def _renew(service: Service, studio: Studio, project: Project, task_id: int) -> 
             studio.replace_prediction(stored.id, project.layout, prediction, project.model_version)
         if not ours and project.by_uncertainty:
             studio.create_prediction(task.number, project.layout, prediction, project.model_version)
-    remember_predictions(service, project, {task_id: prediction})
+    remember_predictions(service, project, [note_prediction(project, task, prediction)])
 
 
 def await_next_task(service: Service, project: Project) -> None:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 
 from glossator.events import record_event
 from glossator.predictions import answer_predict
@@ -13,7 +13,6 @@ from glossator.store.jobs import owe
 from glossator.store.projects import all_projects, record_project
 from glossator.store.tables import DEFAULT_VERSION
 from glossator.studio.messages import read_event, read_predict, read_setup
-from glossator.studio.results import write_prediction
 from glossator_models.errors import InputError
 
 blueprint = Blueprint("protocol", __name__)
@@ -46,11 +45,11 @@ def setup() -> dict[str, Any]:
 
 
 @blueprint.post("/predict")
-def predict() -> dict[str, Any]:
-    project, predictions = answer_predict(service(), read_predict(_body()))
+def predict() -> Response:
+    answers = answer_predict(service(), read_predict(_body()))
     # Label Studio stores nothing for an empty list, whereas an empty result would stay for good.
-    results = [write_prediction(project.layout, one, project.model_version) if one else [] for one in predictions]
-    return {"results": results}
+    pieces = [piece for answer in answers for piece in (b",", answer or b"[]")]
+    return Response([b'{"results":[', *pieces[1:], b"]}"], mimetype="application/json")
 
 
 @blueprint.post("/webhook")

@@ -1,6 +1,8 @@
 """Serving the application with Waitress, beside the dispatcher of jobs."""
 
+import gc
 import logging
+import sys
 import threading
 from contextlib import suppress
 
@@ -32,6 +34,11 @@ def serve(service: Service, host: str, port: int) -> None:
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from error
+    # A request gives up the interpreter at each of its dozens of queries, and beside a long prediction it would wait
+    # the default 5 ms to get it back each time.
+    sys.setswitchinterval(0.0005)
+    # A full collection pauses every request for a tenth of a second, and by default comes every few predictions.
+    gc.set_threshold(50_000)
     threading.Thread(target=_warm_up, args=(service,), daemon=True).start()
     with dispatching(service):
         log.info("serving on http://%s:%d", host, port)

@@ -29,6 +29,11 @@ def owe(session: Session, project_id: int, kind: str, *, part: int = 0, delay: f
         session.add(Job(project_id=project_id, kind=kind, part=part, due_at=due_at, **request))
 
 
+def hold_back(session: Session, project_id: int, kind: str, seconds: float) -> None:
+    """Keep runs of this kind from starting for a moment."""
+    session.execute(update(Job).filter_by(project_id=project_id, kind=kind).values(not_before=time.time() + seconds))
+
+
 def _runnable(now: float) -> ColumnElement[bool]:
     waiting = and_(Job.lease_until.is_(None), Job.due_at <= now, Job.not_before <= now)
     return or_(waiting, Job.lease_until < now)
