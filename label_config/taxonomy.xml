@@ -20,6 +20,10 @@
       .glossator a { color: var(--color-primary-content, #3451b2); text-decoration: underline; }
       .glossator .panel { max-height: 34vh; overflow-y: auto; font-size: 13px; }
       .glossator .panel form, .glossator .panel:not(:has([data-testid="textarea-region"])) { display: none; }
+      .glossator:has(details:not([open])) .panel { display: none; }
+      .glossator:not(:has([data-testid="textarea-region"])) details { display: none; }
+      .glossator details { display: inline-block; margin-left: 12px; cursor: pointer; }
+      .lsf-detailed-region__meta-text, .lsf-region-meta__content_type_text { word-break: break-word !important; }
     </Style>
     <View className="tools">
       <Labels name="glossator_probe" toName="text" smartOnly="true">
@@ -27,6 +31,7 @@
       </Labels>
       <HyperText name="glossator_link" value="link" inline="true" clickableLinks="true" selectionEnabled="false">
         <a href="http://127.0.0.1:9090/lateral?length=$text.length" target="_blank" referrerpolicy="unsafe-url">Label similar sentences on the lateral page ↗</a>
+        <details open="open"><summary>List</summary></details>
       </HyperText>
     </View>
     <View className="panel">

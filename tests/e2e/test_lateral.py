@@ -53,6 +53,8 @@ def test_a_probe_leads_to_the_lateral_page_whose_batches_show_in_other_documents
     expect(panel).to_contain_text(f"The damp is «not» related to the broken gutter. — Task {tasks[1]}")
     expect(panel).to_contain_text(HTML)
     screenshot(editor.page, "probe")
+    editor.page.locator(".glossator summary").click()
+    expect(panel).to_be_hidden()
 
     page = follow_link(editor.page, stack.label_studio.login.token)
     expect(page.locator(".sentence[aria-selected=true]")).to_have_text(RELATED)

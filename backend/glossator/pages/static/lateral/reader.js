@@ -53,12 +53,15 @@ export function assume(label) {
   announce();
 }
 
+// Each label lays its paragraph out anew, which is slow for a text without line breaks.
+const isLong = (block) => block.childElementCount >= 60;
+
 function draw() {
   const blocks = [];
   nodes = shown.sentences.map(({ text: words, gap, task }, position) => {
     const node = element("span", { className: "sentence", role: "option", "data-position": position }, words);
-    if (!blocks.length || !wholeDocuments || gap.startsWith("\n")) {
-      blocks.push(element("p", { className: gap === "\n" ? "close" : "", dir: "auto", "data-task": task }));
+    if (!blocks.length || !wholeDocuments || gap.startsWith("\n") || isLong(blocks.at(-1))) {
+      blocks.push(element("p", { className: gap === "\n\n" ? "" : "close", dir: "auto", "data-task": task }));
     } else blocks.at(-1).append(gap);
     blocks.at(-1).append(node);
     return node;
