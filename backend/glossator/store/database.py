@@ -5,17 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
 from sqlalchemy import Connection, Engine, create_engine, event, make_url, update
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
-from glossator.store import (
-    blind_tables,  # noqa: F401
-    review_tables,  # noqa: F401
-    visit_tables,  # noqa: F401
-)
-from glossator.store.tables import Base, Project
+# Imported so that `Base.metadata` lists every table, for backups and for checking migrations.
+from glossator.store import blind_tables, review_tables, visit_tables  # noqa: F401
+from glossator.store.migrations import migrate
+from glossator.store.tables import Project
 from glossator_models.errors import GlossatorError, InputError
 
 Item = TypeVar("Item")
@@ -68,8 +65,8 @@ def _explained() -> Iterator[None]:
 class Store:
     def __init__(self, url: str, data_dir: Path) -> None:
         self.engine = _create_engine(url)
-        with _explained(), FileLock(data_dir / "migration.lock"):
-            Base.metadata.create_all(self.engine)
+        with _explained():
+            migrate(self.engine, data_dir)
 
     @contextmanager
     def session(self) -> Iterator[Session]:
