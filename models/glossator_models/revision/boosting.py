@@ -12,6 +12,7 @@ from glossator_models.revision.reading import Floats
 
 # Rows of one case are far from independent, so the number of trees follows the number of cases.
 _CASES_PER_TREE = 4
+_MANY_CASES = 400
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Trees:
         common = {"verbosity": -1, "deterministic": True, "force_col_wise": True, "max_bin": 63}
         # Trees on a busy machine grow faster on one thread than on several that wait for each other.
         options = {**common, "num_threads": 1, **settings, "num_iterations": rounds}
+        # A penalty that suits thousands of cases would forbid every split among a few dozen.
+        options["lambda_l2"] = options.get("lambda_l2", 0) * min(1, cases / _MANY_CASES) ** 2
         rows = Dataset(table.features, truth, weight=weights, init_score=table.prior, feature_name=list(table.names))
         return cls(train(options, rows))
 

@@ -44,7 +44,13 @@ _ANY_BODY = frozenset(
         "中级",
     }
 )
-_COURT_WORDS = frozenset({"人民法院", "法院", "公安机关", "检察机关", "公诉机关", "司法机关", "本院认为", "本院"})
+# Nouns of any judgment, and words that jieba takes for names. They need no precedents to vouch for them.
+_COURT_WORDS = frozenset(
+    "人民法院 法院 本院 本院认为 公安机关 检察机关 公诉机关 司法机关 一审判决 原被告 当事人 双方 本案 事实 证据 法律 "  # noqa: SIM905
+    "依法 合法 关系 理由 情节 情况 责任 义务 权利 罪行 罪名 犯罪事实 从宽 从宽处理 应予以 查明 陈述 故 综上".split()
+)
+# Parts of Uyghur, Tibetan and Mongolian names, some of which jieba lists as common nouns.
+_TRANSCRIBED = re.compile("买提|[木合]江|古丽|阿[卜不布依]|扎西|卓玛|[巴吐]尔|巴[特图]")
 _CAPITALS = re.compile(r"[^\W\d_a-z\u3400-\u9fff][^\W\d_]*(?:[.'’&-]?\s?(?:of |the |& )?[A-ZÀ-Þ][^\W\d_]*)*")
 _OPENERS = frozenset(
     "a accordingly additionally after although as at based because by consequently despite finally for "  # noqa: SIM905
@@ -98,16 +104,19 @@ class Gate:
 
     def _is_plain(self, word: str, tag: str, source: Terms | None) -> bool:
         """Whether a word that the case does not use is neither a name nor a fact."""
-        if word in _COURT_WORDS or (len(word) > 1 and word in self._reading.text):
+        if len(word) > 1 and word in self._reading.text:
             return True
-        if self._states_fact(word, source) or re.search(f"[^{HAN}]|某|^[{NUMERALS}]+$", word):
+        if word in _COURT_WORDS:
+            return not (self._is_ordinary(term(word)) and self._states_fact(word, source))
+        if tag.startswith(_NAME_TAGS) or _TRANSCRIBED.search(word) or re.search(f"[^{HAN}]|某|^[{NUMERALS}]+$", word):
             return False
-        personal = is_surname(word[0]) and len(word) < 4
+        if self._states_fact(word, source):
+            return False
         if self._is_ordinary(term(word)):
-            return not (tag.startswith(("ns", "nt", "nz")) or (personal and tag.startswith("nr")))
-        if len(word) == 1:
-            return tag[0] in "pcudr" and not personal
-        return rjieba.has_word(word) and not (personal or tag.startswith(_NAME_TAGS))
+            return True
+        # A rare word passes only as a part of speech that no name has.
+        speech = tag[0] in ("pcudr" if len(word) == 1 else "pcudrvail") and rjieba.has_word(word)
+        return speech and not (is_surname(word[0]) and len(word) < 4)
 
     def _states_fact(self, word: str, source: Terms | None) -> bool:
         key = term(word)
