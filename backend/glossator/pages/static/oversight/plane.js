@@ -1,6 +1,6 @@
 // The map's canvas: drawing points and names, zooming, dragging, and finding the point under the pointer.
 
-const MARGIN = 44;
+const MARGIN = 76;
 const REACH = 12;
 const SHIFTS = [0, -20, 20, -34, 34];
 
@@ -34,7 +34,7 @@ export class Plane {
   frame(points) {
     const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const margin = points === this.points ? MARGIN : 3 * MARGIN;
+    const margin = points === this.points ? MARGIN : 2 * MARGIN;
     const x = Math.max(this.canvas.clientWidth - 2 * margin, 50) / Math.max(right - left, 0.1);
     const y = Math.max(this.canvas.clientHeight - 2 * margin, 50) / Math.max(bottom - top, 0.1);
     this.scale = { x: Math.min(x, 1.6 * y), y: Math.min(y, 1.6 * x) };
