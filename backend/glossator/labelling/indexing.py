@@ -61,7 +61,7 @@ def index_now(service: Service, corpus: Corpus, entries: Sequence[Entry]) -> Cor
     waiting += labelled[: _LABELLED_AT_ONCE if whole_documents else _SENTENCE_TASKS]
     if not waiting:
         return corpus
-    _add(service, corpus.project, _documents(service, corpus.project, waiting))
+    _add(service, corpus, _documents(service, corpus.project, waiting))
     return current_corpus(service, corpus.project.id)
 
 
@@ -81,11 +81,11 @@ def _documents(
     return documents
 
 
-def _add(service: Service, project: Project, documents: Sequence[Document]) -> None:
-    encoder = project_encoder(service, project)
-    project = service.project(project.id)
+def _add(service: Service, corpus: Corpus, documents: Sequence[Document]) -> None:
+    encoder = project_encoder(service, corpus.project)
+    project = service.project(corpus.project.id)
     if project.options.encoder == encoder.name:
-        add_documents(index_folder(service, project), documents, encoder)
+        add_documents(index_folder(service, project), documents, encoder, opened=corpus.index.segments)
 
 
 def run_index(run: Run) -> None:
@@ -96,7 +96,7 @@ def run_index(run: Run) -> None:
         remove_documents(index_folder(service, corpus.project), outdated)
     if own := [entry for entry in corpus.unindexed if entry.id % INDEX_PARTS == run.part]:
         run.progress("indexing", len(corpus.entries) - len(corpus.unindexed), len(corpus.entries))
-        _add(service, corpus.project, _documents(service, corpus.project, own, _SLICE_SENTENCES))
+        _add(service, corpus, _documents(service, corpus.project, own, _SLICE_SENTENCES))
     after = current_corpus(service, run.project.id)
     run.progress("indexing", len(after.entries) - len(after.unindexed), len(after.entries))
     if any(entry.id % INDEX_PARTS == run.part for entry in after.unindexed):

@@ -1,7 +1,7 @@
 """The lateral page's list of similar sentences, and labelling rows of it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -125,7 +125,7 @@ def take_step(service: Service, project: Project, step: Step, author: int) -> Js
         raise InputError(f"{project.name} has no task {unknown[0]}.")
     shown = [Sentence(ids[p.task], Span(p.start, p.start + len(p.text)), p.text) for p in step.picks]
     own = [_rows_of(corpus, [sentence]) for sentence in shown]
-    picked = [np.union1d(rows, _copies(service, corpus, p, mask)) for rows, p in zip(own, step.picks, strict=True)]
+    picked = list(map(np.union1d, own, _copies(service, corpus, step.picks, mask)))
     rows = np.unique(np.concatenate(picked))
     chosen = rows[blank[rows]] if step.sparing else rows
     # A sentence whose text has changed since it was shown is kept as it was seen.
@@ -164,10 +164,16 @@ def _rows_of(corpus: Corpus, sentences: Sequence[Sentence]) -> Rows:
     return np.array([row for row, one in near if sentence_at(corpus, row) == one], np.int64)
 
 
-def _copies(service: Service, corpus: Corpus, pick: Pick, mask: NDArray[np.bool_]) -> Rows:
-    if pick.batch:
-        with service.store.session() as session:
-            earlier = batch_sentences(session, find_batch(session, corpus.project, pick.batch).id)
-        return _rows_of(corpus, [sentence for sentence in earlier if sentence.quote == pick.text])
-    rows = corpus.index.rows_with(digests([pick.text] if pick.copies else []))
-    return rows[mask[rows]]
+def _copies(service: Service, corpus: Corpus, picks: Sequence[Pick], mask: NDArray[np.bool_]) -> Iterator[Rows]:
+    """For each pick, the other rows that it stands for."""
+    wanted = digests([pick.text for pick in picks])
+    rows = corpus.index.rows_with(np.unique(wanted))
+    rows = rows[mask[rows]]
+    wordings = corpus.index.digests(rows)
+    for pick, digest in zip(picks, wanted, strict=True):
+        if pick.batch:
+            with service.store.session() as session:
+                earlier = batch_sentences(session, find_batch(session, corpus.project, pick.batch).id)
+            yield _rows_of(corpus, [sentence for sentence in earlier if sentence.quote == pick.text])
+        else:
+            yield rows[wordings == digest] if pick.copies else rows[:0]

@@ -23,10 +23,17 @@ from glossator_models.progress import Progress, no_progress
 
 
 def add_documents(
-    folder: Path, documents: Iterable[Document], encoder: Encoder, progress: Progress = no_progress
+    folder: Path,
+    documents: Iterable[Document],
+    encoder: Encoder,
+    progress: Progress = no_progress,
+    opened: Sequence[Segment] = (),
 ) -> None:
-    """Add the documents whose keys are new, encoding only the sentences that the index lacks."""
-    layout = Layout()
+    """Add the documents whose keys are new, encoding only the sentences that the index lacks.
+
+    `opened` takes a snapshot's segments, which are then not opened again.
+    """
+    layout = Layout(segments=opened)
     for batch in _batches({document.key: document for document in documents}.values()):
         layout = Layout.read(folder, layout.segments)
         _check_encoder(folder, layout, encoder)
