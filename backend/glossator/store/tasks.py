@@ -175,8 +175,11 @@ def _take_annotations(
         annotation.regions = [_quoted(region, text) for region in heard.regions]
         annotation.task_id, annotation.author, annotation.skipped = task.id, heard.author, heard.skipped
         annotation.seconds, annotation.deleted_at = heard.seconds, None
-        # Each later edit adds to the lead time, from which the opening time is reckoned.
-        annotation.opened_at = annotation.opened_at or heard.opened_at
+        # Only once: each later edit adds to the lead time, from which the opening time is reckoned.
+        if is_new:
+            # An outdated prediction may have lacked lateral labels, which must not pass for seen and removed.
+            outdated = task.prediction is not None and task.predicted_revision < task.revision
+            annotation.opened_at = None if outdated else heard.opened_at
         annotation.updated_at, annotation.recorded_at = heard.updated_at, time.time()
         changes.append("annotations added" if is_new else "annotations changed")
     if read_at is not None:

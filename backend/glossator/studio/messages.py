@@ -49,12 +49,15 @@ class _Annotation(_Identified):
     completed_by: Reference = None
     was_cancelled: bool = False
     created_at: datetime | None = None
+    draft_created_at: datetime | None = None
     updated_at: datetime | None = None
     lead_time: float | None = Field(None, allow_inf_nan=False)
     parent_prediction: Reference = None
 
     def record(self) -> AnnotationRecord:
-        opened_at = _seconds(self.created_at) - (self.lead_time or 0) if self.parent_prediction else None
+        # The lead time leaves out the breaks between sittings, and a draft shows no later prediction.
+        began = _seconds(self.created_at) - (self.lead_time or 0)
+        opened_at = min(began, _seconds(self.draft_created_at) or began) if self.parent_prediction else None
         regions = read_regions(self.result)
         updated_at = _seconds(self.updated_at)
         return AnnotationRecord(

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import func, select
@@ -138,3 +139,21 @@ def test_a_bad_batch_is_refused_whole(service, project):
         with pytest.raises(InputError, match=cause):
             apply_batch(service, project, label, chosen, author=1)
     assert labels(service, project) == {}
+
+
+@pytest.mark.parametrize(
+    ("opening", "kept"), [("fresh prediction", False), ("outdated prediction", True), ("earlier draft", True)]
+)
+def test_a_submission_removes_a_lateral_label_only_if_it_was_on_the_screen(service, caller, project, opening, kept):
+    before = datetime.now(UTC)
+    caller.predict(1)
+    (rule, *_) = sentences(service, project, RULE)
+    apply_batch(service, project, "Rule", [rule], author=7)
+    if opening != "outdated prediction":
+        caller.predict(1)
+    sitting = {"parent_prediction": 1, "lead_time": 60, "created_at": (before + timedelta(days=1)).isoformat()}
+    sitting["draft_created_at"] = before.isoformat() if opening == "earlier draft" else None
+    number = caller.annotate(1, {DAMP: "Evidence"}, **sitting)
+    assert (rule in labels(service, project)) == kept
+    caller.annotate(1, {DAMP: "Finding"}, number=number, **sitting)
+    assert (rule in labels(service, project)) == kept
