@@ -126,4 +126,6 @@ class Transport:
             body = response.json()
             detail = (body.get("validation_errors") or body.get("detail")) if isinstance(body, dict) else body
         route = f"{response.request.method} {response.request.url.path}"
-        return f"Label Studio answered {response.status_code} to {route}. {str(detail or '')[:400]}".strip()
+        # A refused task is quoted whole after "::", and this message reaches logs and the job's status.
+        reason = str(detail or "").partition(" :: ")[0][:400]
+        return f"Label Studio answered {response.status_code} to {route}. {reason}".strip()

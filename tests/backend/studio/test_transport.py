@@ -1,5 +1,6 @@
 """The client against small local servers that misbehave as Label Studio, or a proxy before it, might."""
 
+import json
 import threading
 
 import pytest
@@ -76,3 +77,13 @@ def test_a_saved_token_is_not_paired_with_another_address(tmp_path):
     assert Settings.load(tmp_path, {}).studio_access().token == "secret"
     assert Settings.load(tmp_path, {"LABEL_STUDIO_URL": "http://127.0.0.1:2"}).studio_access() is None
     assert {path.stat().st_mode & 0o077 for path in tmp_path.glob("*.json")} == {0}
+
+
+def test_a_refusal_gives_its_reason_without_the_text_that_label_studio_quotes(serve):
+    errors = {"non_field_errors": ["Error at item 0: key is expected :: {'data': {'seed': 'The roof leaked.'}}"]}
+    url, _ = serve(
+        lambda request: Response(json.dumps({"validation_errors": errors}), 400, mimetype="application/json")
+    )
+    with pytest.raises(StudioError, match="key is expected") as refusal:
+        Transport(StudioAccess(url, "secret")).call("POST", "/api/projects/1/import", [])
+    assert "roof" not in str(refusal.value)
