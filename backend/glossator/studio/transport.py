@@ -30,9 +30,17 @@ def is_file_path(value: str) -> bool:
     return _FILE_PATH.fullmatch(value) is not None
 
 
+def _is_valid(url: str) -> bool:
+    try:
+        httpx.URL(url)
+    except (httpx.InvalidURL, UnicodeError):
+        return False
+    return True
+
+
 class Transport:
     def __init__(self, access: StudioAccess) -> None:
-        if not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", access.url):
+        if not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", access.url) or not _is_valid(access.url):
             raise InputError("Label Studio's URL must look like http://localhost:8080.")
         if not re.fullmatch(r"[\w.=-]+", access.token, re.ASCII):
             raise InputError("That is not a Label Studio token. Copy it from Account & Settings.")
@@ -53,7 +61,9 @@ class Transport:
 
     def call(self, method: str, path: str, json: Any = None, **params: Any) -> Any:
         """The JSON that a route answers, or None if it answers nothing."""
-        response = self._send(method, path, json=json, params=params or None)
+        return self._json(self._send(method, path, json=json, params=params or None))
+
+    def _json(self, response: httpx.Response) -> Any:
         try:
             return response.json() if response.content else None
         except ValueError:
@@ -62,7 +72,7 @@ class Transport:
     def fetch_text(self, address: str) -> str:
         """A file's text, decoded as the editor's browser decodes it, so that offsets agree."""
         path = address.removeprefix(self.url)
-        if not is_file_path(path) or ".." in re.split(r"[/\\?=]", unquote(path)):
+        if not is_file_path(path) or not _is_valid(path) or ".." in re.split(r"[/\\?=]", unquote(path)):
             raise InputError(f"Its text is behind a URL that is not a file of the Label Studio at {self.url}.")
         content = bytearray()
         response = self._send("GET", path, stream=True)
@@ -84,7 +94,7 @@ class Transport:
         with self._refreshing:
             if time.monotonic() >= self._bearer[1]:
                 request = self._http.build_request("POST", "/api/token/refresh/", json={"refresh": self._token})
-                self._bearer = (self._exchange(request).json()["access"], time.monotonic() + _ACCESS_SECONDS)
+                self._bearer = (self._json(self._exchange(request))["access"], time.monotonic() + _ACCESS_SECONDS)
             return f"Bearer {self._bearer[0]}"
 
     def _send(self, method: str, path: str, *, stream: bool = False, **content: Any) -> httpx.Response:

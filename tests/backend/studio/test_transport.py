@@ -52,6 +52,7 @@ def test_only_files_of_the_configured_label_studio_are_fetched(serve):
         "/data/upload/../../api/current-user/token",
         "/data/upload/%2e%2e/%2e%2e/api/current-user/token",
         "/api/current-user/token",
+        "/data/upload/1/a\tb.txt",
     ):
         with pytest.raises(InputError, match="not a file of the Label Studio"):
             transport.fetch_text(address)
@@ -87,3 +88,11 @@ def test_a_refusal_gives_its_reason_without_the_text_that_label_studio_quotes(se
     with pytest.raises(StudioError, match="key is expected") as refusal:
         Transport(StudioAccess(url, "secret")).call("POST", "/api/projects/1/import", [])
     assert "roof" not in str(refusal.value)
+
+
+def test_a_mistyped_address_is_named_without_a_traceback(serve):
+    with pytest.raises(InputError, match="URL must look like"):
+        Transport(StudioAccess("http://127.0.0.1:8o8o", "secret"))
+    url, _ = serve(lambda request: Response("<html>"))
+    with pytest.raises(StudioError, match="does not answer like Label Studio"):
+        Transport(StudioAccess(url, "a.b.c")).call("GET", "/api/users/")
