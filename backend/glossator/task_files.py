@@ -18,9 +18,12 @@ def fetch_file(service: Service, studio: Studio, known: Project, waiting: Task) 
     except InputError as error:
         problem = str(error)
     except StudioError as error:
-        if error.status not in (400, 403, 404):
+        # Any other refusal may be this file's alone, and each sync tries it again.
+        if error.status in (None, 401):
             raise
         problem = f"Its file cannot be fetched. {error}"
+    if problem and problem == waiting.problem:
+        return waiting
     with service.store.writing(known.id) as (session, project):
         task = session.get_one(Task, waiting.id)
         if task.awaits_file and project.layout.source(task.data) == address:

@@ -1,0 +1,68 @@
+"""Syncing, fetching files and renewing predictions, against a Label Studio that lives in memory."""
+
+import pytest
+from sqlalchemy import select
+
+from glossator.store.tables import Task
+from glossator.studio.messages import read_project, read_task
+from glossator.studio.transport import StudioError
+from glossator.syncing import sync_project
+
+TEXT = "The roof leaked."
+
+
+class MemoryStudio:
+    def __init__(self, caller):
+        self.caller, self.listings = caller, 0
+        self.record = read_project(caller.send(caller.event("PROJECT_UPDATED"))["project"])
+
+    def project(self, number):
+        return self.record
+
+    def people(self):
+        return []
+
+    def backends(self, number):
+        return []
+
+    def task_stamps(self, number):
+        self.listings += 1
+        return {task.id: task.updated_at for task in self.tasks(number, self.caller.tasks)}
+
+    def tasks(self, number, ids):
+        return [read_task(self.caller.tasks[task]) for task in ids if task in self.caller.tasks]
+
+
+@pytest.fixture
+def studio(service, caller, monkeypatch):
+    studio = MemoryStudio(caller)
+    monkeypatch.setattr(service, "studio", lambda: studio)
+    return studio
+
+
+def stored(service, column):
+    with service.store.session() as session:
+        return session.scalars(select(column).order_by(Task.number)).all()
+
+
+def test_a_file_that_label_studio_fails_on_does_not_hold_up_the_others(service, caller, studio):
+    def fetch_text(address):
+        if "lost" in address:
+            raise StudioError("Label Studio answered 500.", 500)
+        return TEXT
+
+    studio.fetch_text = fetch_text
+    caller.add("/data/upload/1/lost.txt", "/data/upload/1/kept.txt")
+    sync_project(service, service.find_project(1))
+    assert stored(service, Task.fetched) == [None, TEXT]
+    assert stored(service, Task.problem) == ["Its file cannot be fetched. Label Studio answered 500.", None]
+
+
+def test_a_task_deleted_while_its_file_is_fetched_keeps_no_text(service, caller, studio):
+    def fetch_text(address):
+        caller.send(caller.event("TASKS_DELETED", tasks=[{"id": 1}]))
+        return TEXT
+
+    studio.fetch_text = fetch_text
+    caller.predict(*caller.add("/data/upload/1/a.txt"))
+    assert (stored(service, Task.fetched), stored(service, Task.digest)) == ([None], [""])
