@@ -66,3 +66,10 @@ def test_a_task_deleted_while_its_file_is_fetched_keeps_no_text(service, caller,
     studio.fetch_text = fetch_text
     caller.predict(*caller.add("/data/upload/1/a.txt"))
     assert (stored(service, Task.fetched), stored(service, Task.digest)) == ([None], [""])
+
+
+def test_a_sync_undoes_an_earlier_config_that_a_slow_setup_brought_back(service, client, caller, studio):
+    client.post("/setup", json={"project": caller.name, "schema": caller.config.replace("Rule", "Law")})
+    assert "Law" in service.find_project(1).layout.names
+    sync_project(service, service.find_project(1))
+    assert service.find_project(1).layout.names == ["Evidence", "Finding", "Rule"]

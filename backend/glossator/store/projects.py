@@ -57,8 +57,11 @@ def record_project(store: Store, record: ProjectRecord) -> Project:
 
 
 def _is_news(project: Project, record: ProjectRecord) -> bool:
+    # A slow `/setup`, which carries no time, may have brought back an earlier config.
+    if record.updated_at in (None, project.updated_at) and record.config != project.config:
+        return True
     if record.updated_at is None:
-        return record.config != project.config
+        return False
     return record.updated_at > project.updated_at or not project.updated_at
 
 
