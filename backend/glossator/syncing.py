@@ -23,7 +23,7 @@ from glossator_models.errors import GlossatorError
 from glossator_models.progress import Progress, no_progress
 
 _TASKS_PER_RUN = 200
-"""The job reads this many whole tasks before it lets other work in."""
+"""The job reads at least this many whole tasks before it lets other work in."""
 
 
 class ProjectGoneError(GlossatorError):
@@ -43,8 +43,15 @@ def run_sync(run: Run) -> None:
         if project.backend_url is None and project.parent_id is None:
             project = adopt_backend(service, studio, project)
         changed, missing = _differences(service, studio, project, everything=False)
-        _read(service, studio, project, changed[:_TASKS_PER_RUN] + missing, run.progress)
-        unfinished = len(changed) > _TASKS_PER_RUN or _fetch_files(service, studio, project, _TASKS_PER_RUN)
+        # Each run lists every task, so it reads for as long again: the whole then takes time in proportion.
+        deadline = 2 * time.monotonic() - began
+        _read(service, studio, project, missing, run.progress)
+        done = 0
+        while done < len(changed) and (done == 0 or time.monotonic() < deadline):
+            _read(service, studio, project, changed[done : done + _TASKS_PER_RUN], no_progress)
+            done = min(len(changed), done + _TASKS_PER_RUN)
+            run.progress("reading tasks", done, len(changed))
+        unfinished = done < len(changed) or _fetch_files(service, studio, project, _TASKS_PER_RUN)
     run.again(delay=0 if unfinished else max(service.settings.sync_seconds, 10 * (time.monotonic() - began)))
 
 

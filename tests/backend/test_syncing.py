@@ -1,5 +1,7 @@
 """Syncing, fetching files and renewing predictions, against a Label Studio that lives in memory."""
 
+from types import SimpleNamespace
+
 import pytest
 from sqlalchemy import select
 
@@ -7,6 +9,7 @@ from glossator.store.tables import Task
 from glossator.studio.messages import read_project, read_task
 from glossator.studio.transport import StudioError
 from glossator.syncing import sync_project
+from tests.payloads import run_jobs
 
 TEXT = "The roof leaked."
 
@@ -73,3 +76,12 @@ def test_a_sync_undoes_an_earlier_config_that_a_slow_setup_brought_back(service,
     assert "Law" in service.find_project(1).layout.names
     sync_project(service, service.find_project(1))
     assert service.find_project(1).layout.names == ["Evidence", "Finding", "Rule"]
+
+
+def test_where_listing_is_slow_a_sync_reads_more_for_each_listing(service, caller, studio, monkeypatch):
+    monkeypatch.setattr("glossator.syncing._TASKS_PER_RUN", 2)
+    monkeypatch.setattr("glossator.syncing.time", SimpleNamespace(monotonic=lambda: studio.listings, time=lambda: 0.0))
+    caller.add(*[TEXT] * 30)
+    assert run_jobs(service, "sync") == []
+    assert None not in stored(service, Task.synced_at)
+    assert studio.listings == 3
