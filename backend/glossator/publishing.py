@@ -72,10 +72,10 @@ def _renew(service: Service, studio: Studio, project: Project, task_id: int) -> 
         task = session.get_one(Task, task_id)
     prediction = predict_task(service, project, task)
     if prediction.digest != task.prediction:
-        ours = [stored for stored in studio.predictions(task.number) if is_ours(project, stored)]
+        ours = [stored for stored in studio.predictions(project.number, task.number) if is_ours(project, stored)]
         for stored in ours:
             studio.replace_prediction(stored.id, project.layout, prediction, project.model_version)
-        if not ours and project.by_uncertainty:
+        if not ours and project.by_uncertainty and studio.tasks(project.number, [task.number]):
             studio.create_prediction(task.number, project.layout, prediction, project.model_version)
     remember_predictions(service, project, [note_prediction(project, task, prediction)])
 

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from glossator.store.tables import Task
+from glossator.studio.client import Studio
 from glossator.studio.messages import read_project, read_task
 from glossator.studio.transport import StudioError
 from glossator.syncing import sync_project
@@ -31,6 +32,8 @@ class MemoryStudio:
     def task_stamps(self, number):
         self.listings += 1
         return {task.id: task.updated_at for task in self.tasks(number, self.caller.tasks)}
+
+    predictions = Studio.predictions
 
     def tasks(self, number, ids):
         return [read_task(self.caller.tasks[task]) for task in ids if task in self.caller.tasks]
@@ -85,3 +88,19 @@ def test_where_listing_is_slow_a_sync_reads_more_for_each_listing(service, calle
     assert run_jobs(service, "sync") == []
     assert None not in stored(service, Task.synced_at)
     assert studio.listings == 3
+
+
+@pytest.mark.parametrize("by_uncertainty", [False, True])
+def test_no_prediction_goes_to_another_projects_task_with_a_deleted_ones_id(service, caller, studio, by_uncertainty):
+    first, second = caller.add(TEXT, TEXT)
+    caller.predict(second)
+    caller.annotate(first, {TEXT: "Evidence"})
+    del caller.tasks[second]
+    with service.store.writing(service.find_project(1).id) as (_, project):
+        project.by_uncertainty = by_uncertainty
+    theirs, written = [{"id": 9, "model_version": "Glossator"}], []
+    studio.call = lambda *route, task, task__project=2: theirs if task__project == 2 else []
+    studio.replace_prediction = studio.create_prediction = lambda *arguments: written.append(arguments)
+    assert run_jobs(service, "publish") == []
+    assert written == []
+    assert stored(service, Task.offered) == [0, 1]

@@ -96,7 +96,7 @@ def test_a_probe_leads_to_the_lateral_page_whose_batches_show_in_other_documents
     assert page.title() != "run" != editor.page.title()
 
     def confirmed(task):
-        (stored,) = stack.studio.predictions(task)
+        (stored,) = stack.studio.predictions(project.number, task)
         return [region.values for region in stored.prediction.regions if region.batch]
 
     for task in tasks[1], tasks[3]:

@@ -149,10 +149,12 @@ class Studio(Transport):
         with unless_status(404):
             self.call("DELETE", f"/api/annotations/{annotation}/")
 
-    def predictions(self, task: int) -> list[StoredPrediction]:
+    def predictions(self, project: int, task: int) -> list[StoredPrediction]:
+        """None of another project's, which may have been given the id of a deleted task."""
         # A task that is gone is an invalid filter value.
         with unless_status(400):
-            return [messages.read_prediction(body) for body in self.call("GET", "/api/predictions/", task=task)]
+            listed = self.call("GET", "/api/predictions/", task=task, task__project=project)
+            return [messages.read_prediction(body) for body in listed]
         return []
 
     def create_prediction(self, task: int, layout: Layout, prediction: Prediction, version: str) -> None:
