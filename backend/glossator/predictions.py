@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from glossator.limits import PREDICT_SECONDS
 from glossator.records import Origin, Prediction, Region, TaskRecord
@@ -96,6 +96,10 @@ def remember_predictions(service: Service, project: Project, notes: Sequence[dic
     """Record what Label Studio now holds."""
     if notes:
         with service.store.writing(project.id) as (session, latest):
+            since = select(Task.id).where(Task.project_id == project.id, Task.revision > project.revision)
+            if session.scalar(since.where(Task.deleted_at.is_not(None)).limit(1)):
+                # They may quote a task that was deleted while they were made, so none counts as unchanged.
+                notes = [{**note, "prediction": ""} for note in notes]
             session.execute(update(Task), notes)
             if latest.revision != project.revision:
                 owe(session, project.id, "publish", delay=1)

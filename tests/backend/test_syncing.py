@@ -1,10 +1,12 @@
 """Syncing, fetching files and renewing predictions, against a Label Studio that lives in memory."""
 
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from sqlalchemy import select
 
+from glossator.records import Prediction, StoredPrediction
 from glossator.store.tables import Task
 from glossator.studio.client import Studio
 from glossator.studio.messages import read_project, read_task
@@ -104,3 +106,21 @@ def test_no_prediction_goes_to_another_projects_task_with_a_deleted_ones_id(serv
     assert run_jobs(service, "publish") == []
     assert written == []
     assert stored(service, Task.offered) == [0, 1]
+
+
+def test_a_prediction_that_quotes_a_task_deleted_while_it_was_written_is_replaced(service, caller, studio):
+    *labelled, opened = caller.add(TEXT, TEXT, TEXT)
+    caller.predict(opened)
+    for task in labelled:
+        caller.annotate(task, {TEXT: "Evidence"})
+    notes = []
+
+    def replace_prediction(number, layout, prediction, version):
+        notes.append("".join(prediction.regions[0].notes))
+        caller.send(caller.event("TASKS_DELETED", tasks=[{"id": 1}]))
+
+    studio.predictions = lambda project, task: [StoredPrediction(1, "Glossator", None)]
+    studio.replace_prediction = replace_prediction
+    with patch.object(Prediction, "digest", "the same labels"):
+        assert run_jobs(service, "publish") == []
+    assert ["Task 1" in note for note in notes] == [True, False]
