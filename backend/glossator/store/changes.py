@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import update
+from sqlalchemy import Update, update
 from sqlalchemy.orm import Session
 
 from glossator.store.database import chunks
@@ -14,13 +14,16 @@ INDEX_PARTS = 4
 """Indexing is owed in parts, by task id, so that several workers can share an import."""
 
 
+def update_tasks(task_ids: Collection[int]) -> Update:
+    """By default every task in the session is tested against each chunk, which takes minutes for a large import."""
+    return update(Task).where(Task.id.in_(task_ids)).execution_options(synchronize_session="fetch")
+
+
 def labels_changed(session: Session, project: Project, task_ids: Collection[int] = ()) -> None:
     """Call, under the project's lock, after anything that can alter a prediction."""
     project.revision += 1
     for ids in chunks(list(task_ids)):
-        # By default every task in the session is tested against each chunk, which takes minutes for a large import.
-        revised = update(Task).where(Task.id.in_(ids)).execution_options(synchronize_session="fetch")
-        session.execute(revised.values(revision=project.revision))
+        session.execute(update_tasks(ids).values(revision=project.revision))
     match project.layout.kind:
         case Kind.SENTENCES:
             owe(session, project.id, "publish")

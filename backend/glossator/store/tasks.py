@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session, defer
 
 from glossator.limits import DOCUMENT_CHARACTERS
 from glossator.records import AnnotationRecord, Region, TaskRecord
-from glossator.store.changes import labels_changed, texts_changed
+from glossator.store.changes import labels_changed, texts_changed, update_tasks
 from glossator.store.database import chunks
 from glossator.store.jobs import owe
 from glossator.store.tables import Annotation, BatchLabel, Project, Task
@@ -238,7 +238,7 @@ def delete_tasks(session: Session, project: Project, numbers: Sequence[int]) -> 
         return Tally()
     emptied = {"data": {}, "fetched": None, "title": "", "digest": "", "problem": None, "awaits_file": False}
     for ids in chunks(task_ids):
-        session.execute(update(Task).where(Task.id.in_(ids)).values(deleted_at=now, done=True, **emptied))
+        session.execute(update_tasks(ids).values(deleted_at=now, done=True, **emptied))
         session.execute(update(Annotation).where(Annotation.task_id.in_(ids)).values(deleted_at=now, regions=[]))
         session.execute(delete(BatchLabel).where(BatchLabel.task_id.in_(ids)))
     # Stored predictions may quote the deleted text as a neighbour, so none counts as unchanged.
