@@ -1,6 +1,5 @@
 """What a task opens with: confirmed lateral labels, and the labeller's suggestions with their neighbours."""
 
-import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
@@ -17,10 +16,9 @@ from glossator.store.tables import Project, Task
 from glossator_models.documents import Span
 from glossator_models.labeller import Suggestion
 from glossator_models.labels import UNLABELLED
+from glossator_models.wording import has_words
 
 _QUOTED_CHARACTERS = 160
-_WORD = re.compile(r"[^\W\d_]{2}")
-"""Paragraph numbers and ruled lines have none, and get a suggestion only where people label their like."""
 
 
 def predict(service: Service, project: Project, task: Task) -> Prediction:
@@ -44,7 +42,8 @@ def predict(service: Service, project: Project, task: Task) -> Prediction:
         for position, suggestion in enumerate(suggestions):
             if (position, suggestion.label) in refused:
                 continue
-            worded = _WORD.search(text, *spans[position]) or _has_near_twin(suggestion)
+            # Paragraph numbers and ruled lines get a suggestion only where people label their like.
+            worded = has_words(text[slice(*spans[position])]) or _has_near_twin(suggestion)
             if suggestion.label is not None and suggestion.confident and worded and position not in confirmed:
                 notes = _neighbour_notes(corpus, suggestion)
                 label, span = suggestion.label, spans[position]

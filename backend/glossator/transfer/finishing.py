@@ -14,6 +14,7 @@ from glossator.studio.layout import Kind
 from glossator.transfer.gathering import Judged, judged_tasks
 from glossator.transfer.sending import read_back
 from glossator_models.progress import Progress, no_progress
+from glossator_models.wording import has_words
 
 
 def finish_documents(
@@ -57,6 +58,6 @@ def _throughout(judged: Judged) -> list[Mark]:
         verdict = judged.verdicts.get(position)
         if verdict and verdict.mark:
             marks.append(verdict.mark)
-        elif verdict or sum(map(str.isalpha, judged.marked.text[start:end])) > 1:
+        elif verdict or has_words(judged.marked.text[start:end]):
             return []
     return list(dict.fromkeys(marks))
