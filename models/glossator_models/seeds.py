@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit
 
+from glossator_models.differences import differs_by_negation
 from glossator_models.documents import Vectors
 from glossator_models.index import SentenceIndex
 from glossator_models.index.texts import Mask, Rows
@@ -92,7 +93,8 @@ def correction(verdicts: Sequence[tuple[float, bool]]) -> float:
 class Planner:
     """Plans reviews over the rows of `offerable`, and never the same text twice.
 
-    A row is ticked if its chance of having the seed's label reaches `precision`. `shift` is a `correction`.
+    A row is ticked if its chance of having the seed's label reaches `precision`, unless it is the seed negated.
+    `shift` is a `correction`.
     """
 
     def __init__(
@@ -172,7 +174,7 @@ class Planner:
         return np.array([_STEEPNESS * (neighbour.score - even) for neighbour in found], float)
 
     def _members(self, seed: int, least: float) -> list[Member]:
-        own = self._copies(seed)
+        own, text = self._copies(seed), self._index.text(seed)
         members = [Member(own, None, 1.0, ticked=True)] if len(own) else []
         others = self._free.copy()
         others[own] = False
@@ -180,7 +182,8 @@ class Planner:
         found = similar_sentences(self._index, seed, top, allowed=others, beliefs=self._beliefs, distinct=True)
         for odds, (row, _) in zip(self._odds(found).tolist(), found, strict=True):
             if (chance := float(expit(odds + self._shift))) >= least:
-                members.append(Member(self._copies(row), odds, chance, ticked=chance >= self._precision))
+                ticked = chance >= self._precision and not differs_by_negation(text, self._index.text(row))
+                members.append(Member(self._copies(row), odds, chance, ticked))
         return members
 
     def _copies(self, row: int) -> Rows:

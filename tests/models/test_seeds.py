@@ -67,3 +67,19 @@ def test_the_correction_follows_the_verdicts_as_far_as_they_are_many():
 def test_blank_rows_are_verdicts_only_if_the_person_ticked_one_of_them():
     assert verdicts_on([True, True, False, False], [True, False, False, False]) == [True, False, None, None]
     assert verdicts_on([True, True, False, False], [True, False, False, True]) == [True, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("plain", "negated", "reworded"),
+    [
+        (RULE, RULE.replace("must", "must not"), RULE.replace("thirty", "ten")),
+        ("房东应当在三十日内返还押金", "房东不应当在三十日内返还押金", "房东应当在三十日内返还全部押金"),
+    ],
+)
+def test_a_near_copy_that_adds_or_drops_a_negation_is_listed_but_not_ticked(plain, negated, reworded):
+    documents = [Document(text, [text]) for text in (plain, negated, reworded)]
+    index, labels = SentenceIndex.from_documents(documents, HashingEncoder()), Labels.from_names([None] * 3)
+    for seed, ticks in ((0, [True, False, True]), (1, [False, True, False])):
+        plan = Planner(index, labels, np.ones(3, bool), suggester=Suggester(index, labels, None), shift=20)
+        members = sorted(plan.around(seed).members, key=lambda member: member.rows[0])
+        assert [member.ticked for member in members] == ticks

@@ -11,12 +11,12 @@ from sqlalchemy import select
 
 from glossator.labelling.corpus import Corpus, current_corpus
 from glossator.lateral.batches import Sentence, apply_batch, batch_sentences, find_batch
-from glossator.lateral.differences import mark_differences
 from glossator.lateral.places import open_task, row_near, task_ids
 from glossator.lateral.reading import Json
 from glossator.lateral.search import Hit, context_rows, find_similar, searchable, sentence_at
 from glossator.service import Service
 from glossator.store.tables import Batch, Project
+from glossator_models.differences import mark_differences
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
 from glossator_models.index.texts import digests

@@ -7,7 +7,6 @@ from sqlalchemy import update
 
 from glossator.labelling.blind import is_blind
 from glossator.labelling.corpus import Corpus
-from glossator.lateral.differences import Change, mark_differences
 from glossator.lateral.links import lateral_url
 from glossator.lateral.places import open_task, row_near
 from glossator.lateral.search import Hit, find_similar
@@ -16,6 +15,7 @@ from glossator.review.seeds import ask_about
 from glossator.service import Service
 from glossator.store.tables import Project, Task
 from glossator.studio.layout import PANEL
+from glossator_models.differences import Change, mark_differences
 
 _LISTED = 10
 _QUOTED_CHARACTERS = 300

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from glossator.labelling.corpus import Corpus, Entry
 from glossator.labelling.marks import marked_tasks
 from glossator.labelling.verdicts import verdicts
-from glossator.lateral.differences import Change, Piece, mark_differences
 from glossator.oversight.audit import Item, sentence_id
 from glossator.oversight.tallies import latest_votes
 from glossator.records import Origin
 from glossator.service import Service
 from glossator.store.facts import People
+from glossator_models.differences import Change, Piece, mark_differences
 
 _CONTEXT_CHARACTERS = 130
 

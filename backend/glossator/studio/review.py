@@ -6,9 +6,9 @@ from enum import StrEnum
 from html import escape
 from typing import Any
 
-from glossator.lateral.differences import Change, mark_differences
 from glossator.records import Region
 from glossator.studio.client import Studio
+from glossator_models.differences import Change, mark_differences
 
 OFFER_FIELD = "offer"
 

@@ -37,6 +37,17 @@ def mark_differences(seed: str, text: str) -> list[Piece]:
     return [Piece("".join(piece.text for piece in run), change) for change, run in joined]
 
 
+def differs_by_negation(seed: str, text: str) -> bool:
+    """Whether `text` is a near copy of `seed` that adds or drops a negation, and so may say the opposite."""
+    pieces = list(_pieces(seed, text))
+    if any(piece.change is Change.UNLIKE for piece in pieces):
+        return False
+    differing = (
+        word[0].casefold() for piece in pieces if piece.change is not Change.SAME for word in _words(piece.text)
+    )
+    return any(map(_NEGATION.fullmatch, differing))
+
+
 def _words(text: str) -> list[regex.Match[str]]:
     return [word for word in _WORD.finditer(text) if not word[0].isspace()][:_LONGEST]
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from glossator.lateral.differences import Change, mark_differences
+from glossator_models.differences import Change, mark_differences
 
 
 @pytest.mark.parametrize(
