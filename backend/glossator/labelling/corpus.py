@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from glossator.labelling.blind import is_double
 from glossator.labelling.coding import Coding, code_tasks
 from glossator.labelling.sentences import document_key
 from glossator.labelling.served import Served, served_labeller
@@ -93,6 +94,20 @@ class Corpus:
         """Labelled tasks first."""
         entries = map(self.entries.__getitem__, self.waiting)
         return sorted(entries, key=lambda entry: (not entry.marked, entry.number))
+
+    def is_sealed(self, entry: Entry) -> bool:
+        """One of its two annotators has submitted it, and the other must not see how."""
+        return not entry.done and entry.key in self.labels.finished and is_double(self.project, entry.number)
+
+    @cached_property
+    def shown_codes(self) -> NDArray[np.int16]:
+        """The labels that annotators may see: none of a sealed task."""
+        if not self.project.options.double_share:
+            return self.labels.codes
+        codes = self.labels.codes.copy()
+        for rows in map(self.rows, filter(self.is_sealed, self.entries.values())):
+            codes[rows.start : rows.stop] = UNLABELLED
+        return codes
 
     @cached_property
     def has_marks(self) -> bool:

@@ -81,6 +81,8 @@ def _vote_note(people: People, mark: Mark) -> str:
 def _neighbour_notes(corpus: Corpus, suggestion: Suggestion) -> list[str]:
     notes = [f"Suggested, {suggestion.score:.0%} sure. The nearest labelled sentences:"]
     for neighbour in suggestion.neighbours:
+        if corpus.shown_codes[neighbour.row] == UNLABELLED:
+            continue
         text = " ".join(corpus.index.text(neighbour.row).split())
         quote = text if len(text) <= _QUOTED_CHARACTERS else text[: _QUOTED_CHARACTERS - 1] + "…"
         label, title = corpus.labels.name(neighbour.row), corpus.entry_at(neighbour.row).title

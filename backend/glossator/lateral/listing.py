@@ -105,7 +105,7 @@ def _row(corpus: Corpus, seed: str, hit: Hit) -> Json:
 
 def _tally(corpus: Corpus, rows: Rows) -> list[tuple[str, int]]:
     """How many of `rows` have each label, most first."""
-    codes, counts = np.unique(corpus.labels.codes[rows], return_counts=True)
+    codes, counts = np.unique(corpus.shown_codes[rows], return_counts=True)
     pairs = zip(codes.tolist(), counts.tolist(), strict=True)
     return sorted(((corpus.labels.names[code], n) for code, n in pairs if code != UNLABELLED), key=lambda p: -p[1])
 

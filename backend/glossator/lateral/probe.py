@@ -16,6 +16,7 @@ from glossator.service import Service
 from glossator.store.tables import Project, Task
 from glossator.studio.layout import PANEL
 from glossator_models.differences import Change, mark_differences
+from glossator_models.labels import UNLABELLED
 
 _LISTED = 10
 _QUOTED_CHARACTERS = 300
@@ -58,7 +59,8 @@ def _lines(corpus: Corpus, seed: int, with_labels: bool) -> Iterator[str]:
 
 
 def _labels(corpus: Corpus, hit: Hit) -> str:
-    names = dict.fromkeys(filter(None, map(corpus.labels.name, hit.copies.tolist())))
+    codes = corpus.shown_codes[hit.copies].tolist()
+    names = dict.fromkeys(corpus.labels.names[code] for code in codes if code != UNLABELLED)
     return " / ".join(names) or "unlabelled"
 
 

@@ -1,6 +1,7 @@
 """What the lateral page shows of the corpus: label counts, the list of documents, and one document."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -82,7 +83,7 @@ def _describe(corpus: Corpus, entry: Entry) -> Json:
     }
 
 
-def read_document(service: Service, project: Project, number: int, known: str = "") -> Json:
+def read_document(service: Service, project: Project, number: int, viewer: int, known: str = "") -> Json:
     """A task's sentences and people's labels. A one-sentence task comes with the tasks around it.
 
     The sentences are left out if they still have the key `known`. `labels` go by position among them.
@@ -103,12 +104,19 @@ def read_document(service: Service, project: Project, number: int, known: str = 
         marked = {one.task.id: one for one in marked_tasks(session, corpus.project, [one.id for one in entries])}
         for one in entries:
             if task := marked.get(one.id):
+                task = _own_work(task, viewer) if corpus.is_sealed(one) else task
                 labels.update(_labels(corpus, one, task, people, len(sentences)))
                 adrift += [describe_mark(task.task, mark, people) for mark in task.marks if mark.span is None]
                 sentences += [] if key and key == known else _sentences(corpus, one, task.text)
         beside = _beside(session, corpus, entries[0].number, entries[-1].number)
     whole = {"sentences": sentences or None, "labels": labels, "adrift": adrift, "key": key}
     return {"task": number, "title": entry.title, "done": entry.done, **beside, **whole}
+
+
+def _own_work(task: MarkedTask, viewer: int) -> MarkedTask:
+    """Without what others submitted. Lateral labels stay, as they do in the editor."""
+    marks = [mark for mark in task.marks if mark.annotation is None or mark.author == viewer]
+    return replace(task, marks=marks, annotations=[one for one in task.annotations if one.author == viewer])
 
 
 def _sentences(corpus: Corpus, entry: Entry, text: str) -> Iterator[Json]:

@@ -58,7 +58,7 @@ def documents() -> dict[str, Any]:
 def document() -> dict[str, Any]:
     from glossator.lateral.reading import read_document
 
-    return read_document(service(), _project(), _number("task"), request.args.get("known", ""))
+    return read_document(service(), _project(), _number("task"), visitor().user, request.args.get("known", ""))
 
 
 @blueprint.get("/similar")

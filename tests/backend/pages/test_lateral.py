@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import pytest
 
+from glossator.store.projects import set_options
 from tests.payloads import Caller, run_jobs
 from tests.visitors import JSON, signed_in
 
@@ -162,3 +163,18 @@ def test_bad_input_is_named_and_changes_nothing(person):
     assert "no label 'Other'" in person.label("Other", status=400)["error"]
     assert "no task 77" in person.label("Rule", status=400, picks=[{"task": 77, "start": 0, "text": "x"}])["error"]
     assert person.counts() == {}
+
+
+def test_a_task_for_two_annotators_hides_the_first_ones_labels_until_it_is_done(service, person, caller, monkeypatch):
+    set_options(service.store, service.find_project(1).id, {"blind_share": 1, "double_share": 1})
+    caller.tasks[3]["overlap"] = 2
+    caller.annotate(3, {RELATED: "Finding"}, author=2)
+    person.look()
+    assert (person.get("document", task=3)["labels"], person.list["rows"][0]["labels"]) == ({}, [])
+    first = Person(signed_in(service, monkeypatch, user=2))
+    assert first.get("document", task=3)["labels"]["0"]["label"] == "Finding"
+
+    caller.annotate(3, {RELATED: "Finding"}, author=1)
+    person.look()
+    assert len(person.get("document", task=3)["labels"]["0"]["votes"]) == 2
+    assert person.list["rows"][0]["labels"] == [["Finding", 1]]
