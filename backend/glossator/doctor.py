@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import httpx
 
+from glossator.review.companion import companion_of
 from glossator.service import Service
 from glossator.status import project_status, service_problems
 from glossator.store.projects import record_project
@@ -80,6 +81,7 @@ def _project(service: Service, studio: Studio | None, project: Project) -> Itera
     if studio:
         try:
             yield from _wiring(service, studio, project)
+            yield from _review_tasks(service, studio, project)
         except StudioError as error:
             yield Finding(False, str(error))
     elif project.event_at:
@@ -98,8 +100,8 @@ def _wiring(service: Service, studio: Studio, known: Project) -> Iterator[Findin
         yield Finding(False, f"Label Studio at {studio.url} does not have it.")
         return
     project = record_project(service.store, record)
-    reconnect = f"Run `glossator connect --project {project.number}`."
     backends = studio.backends(project.number)
+    reconnect = _reconnect(project)
     backend = our_backend(service, project, backends)
     if backend is None and backends and project.backend_url:
         yield Finding(None, f"Label Studio asks the backend {backends[0].title!r}, which has to forward to Glossator.")
@@ -120,17 +122,38 @@ def _wiring(service: Service, studio: Studio, known: Project) -> Iterator[Findin
     yield _events(service, studio, project, backend.url, reconnect)
 
 
+def _reconnect(project: Project) -> str:
+    return f"Run `glossator connect --project {project.number}`."
+
+
+def _review_tasks(service: Service, studio: Studio, project: Project) -> Iterator[Finding]:
+    with service.store.session() as session:
+        companion = companion_of(session, project)
+    if companion is None:
+        return
+    if service.studio_for(companion) is None:
+        finding = Finding(False, f"Label Studio no longer has it. {_reconnect(project)}")
+    else:
+        finding = _events(service, studio, companion, companion.backend_url or "", _reconnect(project))
+    yield Finding(finding.ok, f"Its review project, {companion.number}: {finding.message}")
+
+
 def _events(service: Service, studio: Studio, project: Project, backend_url: str, reconnect: str) -> Finding:
     hook = our_webhook(studio, project.number, backend_url)
+    if hook is None and project.parent_id:
+        return Finding(False, f"It has no webhook. {reconnect}")
     if hook is None:
         return Finding(
-            False,
-            f"It has a backend but no webhook, as when one address switch is missing. {ADDRESS_SWITCHES}",
+            False, f"It has a backend but no webhook, as when one address switch is missing. {ADDRESS_SWITCHES}"
         )
-    if {name.lower(): value for name, value in hook.headers.items()}.get(
-        "authorization"
-    ) != service.settings.authorization:
-        return Finding(False, f"Its events come without Glossator's credentials, and are refused. {reconnect}")
+    given = {name.lower(): value for name, value in hook.headers.items()}.get("authorization")
+    if given != service.settings.authorization:
+        fault = (
+            "with other credentials, as after a change of BASIC_AUTH_PASS"
+            if given
+            else "without Glossator's credentials"
+        )
+        return Finding(False, f"Its events come {fault}, and are refused. {reconnect}")
     if not hook.sends_everything:
         return Finding(False, f"Its webhook is switched off, or does not send every event whole. {reconnect}")
     sent = time.time()
