@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from glossator.service import Service
+from glossator.settings import DEFAULT_PORT
 from glossator.store.tables import DEFAULT_VERSION, Project
 from glossator.studio.client import Backend, Studio, Webhook
 
@@ -10,6 +11,14 @@ ADDRESS_SWITCHES = (
     "Label Studio blocks local and private addresses by default. Restart it with both ML_BLOCK_LOCAL_IP=false "
     "and SSRF_PROTECTION_ENABLED=false (one is not enough), then run `glossator connect` again."
 )
+
+
+def known_address(service: Service, number: int | None) -> str:
+    """Ours, as the project `number` calls it, or else any project, or else a local Label Studio."""
+    projects = sorted(service.projects(), key=lambda project: project.number != number)
+    return next(
+        (project.backend_url for project in projects if project.backend_url), f"http://127.0.0.1:{DEFAULT_PORT}"
+    )
 
 
 def our_backend(service: Service, project: Project, backends: Sequence[Backend]) -> Backend | None:

@@ -23,9 +23,7 @@ from glossator.studio.templates import TEMPLATES
     "--backend-url",
     envvar="GLOSSATOR_URL",
     show_envvar=True,
-    default=f"http://127.0.0.1:{DEFAULT_PORT}",
-    show_default=True,
-    help="Where Label Studio reaches `glossator serve`.",
+    help=f"Where Label Studio reaches `glossator serve`. Default: as connected, or http://127.0.0.1:{DEFAULT_PORT}.",
 )
 @click.option("--no-backend", is_flag=True, help="Add only the webhook: the project's own backend forwards to us.")
 @click.option("--if-none", is_flag=True, help="Do nothing if a project is connected already; for start-up scripts.")
@@ -40,7 +38,7 @@ def command(
     labels: tuple[str, ...],
     template: str | None,
     title: str,
-    backend_url: str,
+    backend_url: str | None,
     no_backend: bool,
     if_none: bool,
     keep_config: bool,
@@ -56,6 +54,7 @@ def command(
     from glossator.service import Service
     from glossator.studio.client import Studio
     from glossator.studio.templates import make_config
+    from glossator.wiring import known_address
 
     names = [name for listed in labels for name in re.split("[,，]", listed) if name.strip()]
     config = make_config(template, names) if names or template else None
@@ -73,7 +72,7 @@ def command(
     project = connect(
         service,
         studio,
-        backend_url=backend_url,
+        backend_url=backend_url or known_address(service, number),
         number=number,
         config=config,
         title=title,

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from glossator.console import data_dir_option
-from glossator.settings import DEFAULT_PORT
 
 _MARKS = {True: ("ok  ", "green"), False: ("FAIL", "red"), None: ("note", "yellow")}
 
@@ -18,13 +17,13 @@ def command(number: int | None, backend_url: str | None, data_dir: Path) -> None
     """Test both directions between Glossator and Label Studio, and name the fix for each fault."""
     from glossator.doctor import examine
     from glossator.service import Service
+    from glossator.wiring import known_address
 
     service = Service.open(data_dir)
     connected = [project for project in service.projects() if not project.parent_id]
     projects = connected if number is None else [service.find_project(number)]
-    known = next((project.backend_url for project in projects if project.backend_url), None)
     failed = False
-    for finding in examine(service, projects, (backend_url or known or f"http://127.0.0.1:{DEFAULT_PORT}").rstrip("/")):
+    for finding in examine(service, projects, (backend_url or known_address(service, number)).rstrip("/")):
         mark, colour = _MARKS[finding.ok]
         click.echo(f"{click.style(mark, fg=colour)} {finding.message}")
         failed |= finding.ok is False
