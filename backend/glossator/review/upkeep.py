@@ -7,14 +7,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy.orm import Mapped, Session
 
 from glossator.labelling.corpus import Corpus
 from glossator.review.offers import rows_of, show_in_context, unsettled_offers
+from glossator.store.database import chunks
 from glossator.store.review_tables import ReviewBookmark, ReviewCopy, ReviewOffer, ReviewRow
 from glossator.store.tables import Project, Task
 from glossator.studio.review import OFFER_FIELD
@@ -25,18 +27,24 @@ _ASKED_WAITING = 30
 
 def forget_deleted(session: Session, project: Project, bookmark: ReviewBookmark) -> None:
     """Take the text of tasks deleted since `bookmark` out of every offer, answered ones too."""
-    changed = select(Task.id).where(Task.project_id == project.id, Task.revision > bookmark.revision)
-    deleted = changed.where(Task.deleted_at.is_not(None))
-    quoting = select(ReviewCopy.offer_id).where(ReviewCopy.task_id.in_(deleted))
-    seeded = select(ReviewOffer.id).where(ReviewOffer.seed_task_id.in_(deleted))
-    offers = session.scalars(select(ReviewOffer).where(ReviewOffer.id.in_(quoting.union(seeded)))).all()
-    if offers:
-        gone = set(session.scalars(deleted))
-        session.execute(delete(ReviewCopy).where(ReviewCopy.task_id.in_(deleted)))
-        rows = rows_of(session, offers)
-        for offer in offers:
-            _forget(session, offer, rows[offer.id], gone)
+    changed = select(ReviewOffer.id, Task.id).where(Task.project_id == project.id, Task.revision > bookmark.revision)
+    quoting = changed.where(ReviewCopy.offer_id == ReviewOffer.id, _is_lost(ReviewCopy.task_id, ReviewCopy.key))
+    seeded = changed.where(_is_lost(ReviewOffer.seed_task_id, ReviewOffer.seed_key))
+    gone = defaultdict(set)
+    for offer_id, task_id in session.execute(quoting.union(seeded)):
+        gone[offer_id].add(task_id)
+    for offer_id, task_ids in gone.items():
+        for ids in chunks(list(task_ids)):
+            session.execute(delete(ReviewCopy).where(ReviewCopy.offer_id == offer_id, ReviewCopy.task_id.in_(ids)))
+        offer = session.get_one(ReviewOffer, offer_id)
+        _forget(session, offer, rows_of(session, [offer])[offer_id], task_ids)
     bookmark.revision = project.revision
+
+
+def _is_lost(task_id: Mapped[Any], key: Mapped[str]) -> ColumnElement[bool]:
+    """The task is deleted, or its id has already gone to a later task with another text."""
+    replaced = (Task.created_at > ReviewOffer.created_at) & ~key.contains(Task.digest)
+    return (Task.id == task_id) & (Task.deleted_at.is_not(None) | replaced)
 
 
 def copy_counts(session: Session, offer: ReviewOffer) -> dict[int, int]:

@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime
 
 import pytest
 from sqlalchemy import select, update
@@ -174,6 +175,17 @@ def test_a_deleted_document_leaves_every_review_task_and_the_store(desk):
 
     desk.submit(desk.now(damp), "Finding", number=number)
     assert desk.labels() == {(at + 1, text): "Finding" for at, text in enumerate(DAMP) if at not in gone}
+
+
+@on_both_databases
+def test_a_deleted_document_leaves_review_tasks_though_its_id_is_reused_at_once(desk):
+    desk.submit(desk.offering(DAMP[3]), "Evidence")
+    desk.caller.send(desk.caller.event("TASKS_DELETED", tasks=[{"id": 4}]))
+    later = {**desk.caller.task(4, "Another decision."), "created_at": datetime.now(UTC).isoformat()}
+    desk.caller.send(desk.caller.event("TASKS_CREATED", tasks=[later]))
+    desk.work()
+    shown = json.dumps(desk.studio.reviews.tasks)
+    assert ("bathroom" in shown, "kitchen" in shown) == (False, True)
 
 
 def test_a_task_that_was_given_a_deleted_ones_number_is_not_written_over(desk):
