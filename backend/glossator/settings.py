@@ -51,6 +51,9 @@ class Settings:
         interval = environ.get("GLOSSATOR_SYNC_SECONDS") or "60"
         if not interval.isdecimal() or int(interval) == 0:
             raise InputError(f"GLOSSATOR_SYNC_SECONDS is {interval!r}; give a whole number above 0.")
+        for name in ("BASIC_AUTH_USER", "BASIC_AUTH_PASS"):
+            if not environ.get(name, "").isascii():
+                raise InputError(f"{name} must be ASCII: Label Studio cannot send other characters as they are.")
         return cls(
             data_dir=data_dir,
             database_url=environ.get("DATABASE_URL") or f"sqlite:///{data_dir / 'store.sqlite3'}",

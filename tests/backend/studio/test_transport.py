@@ -96,3 +96,8 @@ def test_a_mistyped_address_is_named_without_a_traceback(serve):
     url, _ = serve(lambda request: Response("<html>"))
     with pytest.raises(StudioError, match="does not answer like Label Studio"):
         Transport(StudioAccess(url, "a.b.c")).call("GET", "/api/users/")
+
+
+def test_a_password_that_label_studio_would_encode_otherwise_is_refused(tmp_path):
+    with pytest.raises(InputError, match="BASIC_AUTH_PASS must be ASCII"):
+        Settings.load(tmp_path, {"BASIC_AUTH_PASS": "pässword"})
