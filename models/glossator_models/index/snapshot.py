@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property, partial
 from itertools import compress
 from pathlib import Path
@@ -131,6 +131,11 @@ class SentenceIndex:
         place, number = self._require(key)
         start, stop = self.segments[place].document_bounds[number : number + 2].tolist()
         return range(self.first_rows[place] + start, self.first_rows[place] + stop)
+
+    def mask_of(self, keys: Set[str]) -> Mask:
+        """The live rows of these documents."""
+        chosen = [np.fromiter(map(keys.__contains__, segment.document_numbers), bool) for segment in self.segments]
+        return np.repeat(np.concatenate([np.empty(0, bool), *chosen]), np.diff(self._document_bounds)) & self.live
 
     def document_bounds(self, rows: RowsLike) -> tuple[Rows, Rows]:
         """For each row, its document's first row and the row after its last."""

@@ -1,6 +1,6 @@
 """What there is to learn from: people's labels, and the blanks that mean "no label applies"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,8 @@ Mask = NDArray[np.bool_]
 # Someone who labels on both sides of a gap this short has read it.
 SHORT_GAP = 3
 BATCH_ROWS = 2000
+# For more documents than this, a pass over all is quicker than looking each one up.
+_LOOKED_UP = 500
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Examples:
 
 def rows_of(index: SentenceIndex, keys: Iterable[str]) -> Ints:
     """The rows of those of the documents that the index has, in rising order."""
+    if isinstance(keys, Set) and len(keys) > _LOOKED_UP:
+        return np.flatnonzero(index.mask_of(keys))
     ranges = sorted((index.rows(key) for key in keys if key in index), key=lambda rows: rows.start)
     return np.concatenate([np.empty(0, np.int64), *(np.arange(rows.start, rows.stop) for rows in ranges)])
 

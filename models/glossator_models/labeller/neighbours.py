@@ -12,6 +12,8 @@ TOP = 8
 # Past this many examples a sample is scanned, in which rare labels keep all theirs. Twins are always found.
 SCANNED = 8000
 _CELLS = 4_000_000
+# Its multiples, wrapped round, spread evenly.
+_GOLDEN = np.uint32(2654435769)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,18 @@ class Neighbourhood:
     similarities: Floats
 
 
+def _sample(examples: Examples, size: int) -> Ints:
+    """About `size` rows, with equal shares for the labels as far as they have examples.
+
+    It is drawn after every change of labels, so it sorts nothing, and a row's luck is its own: the sample barely moves.
+    """
+    counts = np.bincount(examples.codes)
+    rising = np.sort(counts)
+    quota = ((size - np.cumsum(rising) + rising) / np.arange(len(rising), 0, -1)).max()
+    chances = (np.minimum(quota / np.maximum(counts, 1), 1) * (2**32 - 1)).astype(np.uint32)
+    return np.compress(examples.rows.astype(np.uint32) * _GOLDEN <= chances[examples.codes], examples.rows)
+
+
 class NeighbourSearch:
     """An exact scan, which beats an approximate index when a whole document asks at once."""
 
@@ -30,10 +44,7 @@ class NeighbourSearch:
         """`examples` must not be empty."""
         self._index = index
         self._examples = examples
-        self._rows = examples.rows
-        if len(examples.rows) > scanned:
-            luck = np.random.default_rng(0).permutation(len(examples.rows))
-            self._rows = examples.rows[np.sort(best_places(-1.0 * turns(examples.codes, luck), scanned))]
+        self._rows = _sample(examples, scanned) if len(examples.rows) > scanned else examples.rows
         self._vectors = index.vectors(self._rows)
         # The cosine of unrelated sentences is about 0.1 for some encoders and 0.8 for others.
         sample = index.vectors(np.unique(np.linspace(0, index.size - 1, 64).astype(int)))

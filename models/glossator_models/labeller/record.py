@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -32,18 +34,28 @@ class Record:
         return cls(list(examples.names), keys, documents, examples.rows - first, examples.codes, guesses)
 
     def compare(self, index: SentenceIndex, examples: Examples) -> "Comparison":
-        ranges = [index.rows(key) if key in index else range(0) for key in self.keys]
-        starts, lengths = np.array([(rows.start, len(rows)) for rows in ranges]).T
-        entries = np.flatnonzero(self.positions < lengths[self.documents])
-        entry_of_row = np.full(index.size, -1)
-        entry_of_row[starts[self.documents[entries]] + self.positions[entries]] = entries
-        entries = entry_of_row[examples.rows]
+        entries = self._entry_of_row(index)[examples.rows]
         known = entries >= 0
         translation = self._translation(self.codes[entries[known]], examples.codes[known], examples.names)
         # One more entry, so that UNLABELLED translates to itself.
         translate = np.append(translation, UNLABELLED)
         taught, guesses = (translate[np.where(known, old[entries], UNLABELLED)] for old in (self.codes, self.guesses))
         return Comparison(translation, taught, guesses)
+
+    @cached_property
+    def _placed(self) -> WeakKeyDictionary[SentenceIndex, Ints]:
+        return WeakKeyDictionary()
+
+    def _entry_of_row(self, index: SentenceIndex) -> Ints:
+        """-1 for none. Kept, since labels change far more often than the index does."""
+        if index not in self._placed:
+            ranges = [index.rows(key) if key in index else range(0) for key in self.keys]
+            starts, lengths = np.array([(rows.start, len(rows)) for rows in ranges]).T
+            entries = np.flatnonzero(self.positions < lengths[self.documents])
+            entry_of_row = np.full(index.size, -1)
+            entry_of_row[starts[self.documents[entries]] + self.positions[entries]] = entries
+            self._placed[index] = entry_of_row
+        return self._placed[index]
 
     def _translation(self, before: Ints, now: Ints, names: Sequence[str]) -> Ints:
         """A label keeps its name, unless nearly all its sentences now bear one other label: a renaming or a merger."""
