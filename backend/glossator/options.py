@@ -11,12 +11,12 @@ from glossator_models.errors import InputError
 class ProjectOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    encoder: str | None = Field(None, description="Left empty, the first documents' language decides it.")
-    precision: float = Field(0.8, ge=0, le=1, description="The share of suggestions that should be right.")
-    blind_share: float = Field(0, ge=0, le=1, description="The share of documents served without suggestions.")
-    double_share: float = Field(0, ge=0, le=1, description="The share of those served to two annotators.")
-    review: bool = Field(True, description="Whether a companion project is kept stocked with review tasks.")
-    pages_url: str | None = Field(None, description="Glossator's address as people's browsers reach it.")
+    encoder: str | None = Field(default=None, description="Left empty, the first documents' language decides it.")
+    precision: float = Field(default=0.8, ge=0, le=1, description="The share of suggestions that should be right.")
+    blind_share: float = Field(default=0, ge=0, le=1, description="The share of documents served without suggestions.")
+    double_share: float = Field(default=0, ge=0, le=1, description="The share of those served to two annotators.")
+    review: bool = Field(default=True, description="Whether a companion project is kept stocked with review tasks.")
+    pages_url: str | None = Field(default=None, description="Glossator's address as people's browsers reach it.")
 
     def changed(self, changes: Mapping[str, Any]) -> "ProjectOptions":
         """With those of `changes` that are not None."""

@@ -50,7 +50,8 @@ def claim(session: Session, kinds: Collection[str]) -> Job | None:
     for key in session.execute(keys.order_by(Job.due_at.nulls_first())).mappings().all():
         lease = {"runner": uuid4().hex, "lease_until": now + LEASE_SECONDS, "started_at": now, "due_at": None}
         statement = update(Job).filter_by(**key).where(_runnable(now)).values(**lease)
-        if job := session.scalar(statement.returning(Job)):
+        job: Job | None = session.scalar(statement.returning(Job))
+        if job:
             return job
     return None
 

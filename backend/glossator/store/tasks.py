@@ -236,7 +236,14 @@ def delete_tasks(session: Session, project: Project, numbers: Sequence[int]) -> 
     task_ids = [task.id for task in tasks.values() if task.deleted_at is None]
     if not task_ids:
         return Tally()
-    emptied = {"data": {}, "fetched": None, "title": "", "digest": "", "problem": None, "awaits_file": False}
+    emptied: dict[str, object] = {
+        "data": {},
+        "fetched": None,
+        "title": "",
+        "digest": "",
+        "problem": None,
+        "awaits_file": False,
+    }
     for ids in chunks(task_ids):
         session.execute(update_tasks(ids).values(deleted_at=now, done=True, **emptied))
         session.execute(update(Annotation).where(Annotation.task_id.in_(ids)).values(deleted_at=now, regions=[]))
