@@ -89,10 +89,12 @@ def _wire(
     title = (ours and ours.title) or DEFAULT_VERSION
     set_options(service.store, known.id, options)
     try:
-        ensure_webhook(service, studio, record.id, backend_url, moved_from=known.backend_url)
+        # First, because Label Studio tries the address, and a wrong one must not move a webhook that works.
         if backend:
             login = (service.settings.username, service.settings.password)
             studio.save_backend(ours.id if ours else None, record.id, backend_url, title, login)
+        ensure_webhook(service, studio, record.id, backend_url, moved_from=known.backend_url)
+        if backend:
             # Predictions imported before connecting would otherwise keep the stream from asking us.
             record = studio.update_project(record.id, model_version=title, show_collab_predictions=True)
     except StudioError as error:

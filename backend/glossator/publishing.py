@@ -3,9 +3,10 @@
 Tasks that a batch touched and the next few in the stream go first; the rest follow in a throttled sweep.
 """
 
+import logging
 import time
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, select, update
 from sqlalchemy.orm import Session
 
 from glossator.jobs.run import Run
@@ -15,6 +16,9 @@ from glossator.records import StoredPrediction
 from glossator.service import Service
 from glossator.store.tables import DEFAULT_VERSION, Job, Project, Task
 from glossator.studio.client import Studio
+from glossator_models.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _NEXT_IN_STREAM = 5
 _SLICE_SECONDS = 1.0
@@ -70,7 +74,14 @@ def run_publish(run: Run) -> None:
 def _renew(service: Service, studio: Studio, project: Project, task_id: int) -> None:
     with service.store.session() as session:
         task = session.get_one(Task, task_id)
-    prediction = predict_task(service, project, task)
+    try:
+        prediction = predict_task(service, project, task)
+    except InputError as error:
+        # It keeps the prediction that it has, and must not hold up the tasks behind it.
+        log.warning("prediction not renewed: %s", error, extra={"fields": {"task": task.number}})
+        with service.store.session() as session:
+            session.execute(update(Task).filter_by(id=task_id).values(predicted_revision=project.revision))
+        return
     if prediction.digest != task.prediction:
         ours = [stored for stored in studio.predictions(project.number, task.number) if is_ours(project, stored)]
         for stored in ours:

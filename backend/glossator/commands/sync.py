@@ -15,14 +15,20 @@ from glossator.console import data_dir_option, progress_bars
 def command(number: int | None, dry_run: bool, finish: bool, data_dir: Path) -> None:
     """Reconcile with Label Studio in both directions, and say what changed."""
     from glossator.service import Service
-    from glossator.syncing import sync_project
+    from glossator.syncing import ProjectGoneError, sync_project
     from glossator.transfer.finishing import finish_documents
 
     service = Service.open(data_dir)
     connected = service.projects()
     for project in connected if number is None and connected else [service.find_project(number)]:
         with progress_bars() as progress:
-            tally = sync_project(service, project, dry_run=dry_run, progress=progress)
+            try:
+                tally = sync_project(service, project, dry_run=dry_run, progress=progress)
+            except ProjectGoneError as error:
+                if number is not None:
+                    raise
+                click.echo(f"{project.number} {error}")
+                continue
             if finish:
                 tally += finish_documents(service, project, dry_run=dry_run, progress=progress)
         changes = ", ".join(f"{what}: {count:,}" for what, count in sorted(tally.items()))

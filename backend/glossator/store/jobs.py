@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, and_, case, or_, select, update
+from sqlalchemy import ColumnElement, and_, case, literal, or_, select, update
 from sqlalchemy.orm import Session
 
 from glossator.store.tables import Job
@@ -47,9 +47,16 @@ def claim(session: Session, kinds: Collection[str]) -> Job | None:
     """Take the job that has waited longest. Of several workers, exactly one gets it."""
     now = time.time()
     keys = select(Job.project_id, Job.kind, Job.part).where(_runnable(now), Job.kind.in_(kinds))
+    # One dead worker may be a restart. A job that outlives several is probably what kills them.
+    died = Job.lease_until.is_not(None)
+    reason = literal("Its worker keeps being killed, perhaps for want of memory.", Job.error.type)
+    deaths = {
+        "failures": Job.failures + case((died, 1), else_=0),
+        "error": case((died & (Job.failures >= 2), reason), else_=Job.error),
+    }
     for key in session.execute(keys.order_by(Job.due_at.nulls_first())).mappings().all():
         lease = {"runner": uuid4().hex, "lease_until": now + LEASE_SECONDS, "started_at": now, "due_at": None}
-        statement = update(Job).filter_by(**key).where(_runnable(now)).values(**lease)
+        statement = update(Job).filter_by(**key).where(_runnable(now)).values(**lease, **deaths)
         job: Job | None = session.scalar(statement.returning(Job))
         if job:
             return job

@@ -64,6 +64,15 @@ def test_a_dead_workers_job_is_taken_over_with_the_request_behind_it(owe, call):
     assert call(lambda session: session.get(Job, (heir.project_id, "learn", 0))).runner == heir.runner
 
 
+def test_a_job_that_keeps_killing_its_worker_says_so(owe, call):
+    owe()
+    errors = []
+    for _ in range(4):
+        errors.append(call(jobs.claim, ["learn"]).error)
+        call(lambda session: session.execute(update(Job).filter_by(kind="learn").values(lease_until=1)))
+    assert errors == [None, None, None, "Its worker keeps being killed, perhaps for want of memory."]
+
+
 def test_a_failed_job_pauses_unless_a_person_asks(owe, call):
     owe()
     call(jobs.fail, call(jobs.claim, ["learn"]), "No space left", 60)
