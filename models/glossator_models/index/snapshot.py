@@ -135,7 +135,8 @@ class SentenceIndex:
     def mask_of(self, keys: Set[str]) -> Mask:
         """The live rows of these documents."""
         chosen = [np.fromiter(map(keys.__contains__, segment.document_numbers), bool) for segment in self.segments]
-        return np.repeat(np.concatenate([np.empty(0, bool), *chosen]), np.diff(self._document_bounds)) & self.live
+        mask: Mask = np.repeat(np.concatenate([np.empty(0, bool), *chosen]), np.diff(self._document_bounds))
+        return mask & self.live
 
     def document_bounds(self, rows: RowsLike) -> tuple[Rows, Rows]:
         """For each row, its document's first row and the row after its last."""
