@@ -17,14 +17,14 @@ from glossator_models.revision.reading import Floats, Reading, Sentence, Terms, 
 from glossator_models.revision.slots import SLOT
 from glossator_models.revision.words import is_chinese
 
-_FACT_SENTENCES, _FACT_CLAUSES, _BORROWED_SENTENCES = 12, 160, 40
+_FACT_SENTENCES, _FACT_CLAUSES, _BORROWED_SENTENCES = 12, 160, 110
 # From this cosine of their content words, one clause can stand in for another.
 _ALIKE = 0.5
 # A clause repeats another if this share of the shorter one's content words are in both.
 _REPEATS = 0.5
 _FILLERS = (*ROLES.split("|"), *"的了其对并且已与和及")
 # In sentences: statements of the facts that lie further apart are seldom about one thing.
-_FARTHEST = 4
+_FARTHEST = 12
 # How bold each kind of join is.
 _AFTER_FORMULA, _SKIP, _STAND_IN, _JUMP = 0.2, 0.4, 0.6, 1.0
 

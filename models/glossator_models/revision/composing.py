@@ -12,12 +12,12 @@ from glossator_models.revision.expectation import REPEAT, Expectation
 from glossator_models.revision.reading import Terms, joined, presence
 from glossator_models.revision.words import is_chinese
 
-_BEAM, _MOST_CLAUSES, _CANDIDATES, _PLAIN = 14, 9, 40, 10
+_BEAM, _MOST_CLAUSES, _CANDIDATES, _PLAIN = 36, 9, 40, 10
 # What a word must add to be worth its place, as shares of the best plain sentence's rate: long and short chains.
-_PRICES = (0.45, 0.7)
+_PRICES = (0.4, 0.55, 0.75)
 # In shared words: what a bold join must gain.
 _JOIN_COST = 0.25
-_BOLDEST = 1.65
+_BOLDEST = 2.7
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Candidate:
                 apart = following and following.joints.opens and clause.sentence >= 0 and clause.joints.closes
                 mark = "。" if following is None else "；" if apart and following.sentence != clause.sentence else "，"
                 part = re.sub("[。！？，；：,;:]*$", "" if re.search("[。！？][”）]$", part) else mark, part, count=1)
-            text += part
+            text += part.replace("。；", "；")
         return text
 
 

@@ -32,13 +32,15 @@ _BASE_RATES = np.array([[0.01, 0.06, 0.05, 0.25], [0.003, 0.025, 0.015, 0.12]])
 _MANY = 100
 _TYPICAL_FACTS = 150
 _TYPICAL_LENGTH = 30
+# A guess at the full length makes proposals too long, for ROUGE on training cases as for a reader.
+_BREVITY = 0.6
 # The chance of a further occurrence, as a share of the chance of the one before, times the chance of the first.
 REPEAT = 0.55
 
 
 @dataclass(frozen=True)
 class Expectation:
-    """The chance that the missing sentence holds each term, and its likely number of words."""
+    """The chance that the missing sentence holds each term, and the number of words to reckon with."""
 
     terms: Terms
     chances: Floats
@@ -66,7 +68,8 @@ def expect(terms: Terms, chances: Floats, likes: Likes, precedents: Precedents) 
     weights = likes.likeness**4
     theirs = np.log(precedents.lengths[precedents.added[likes.rows]] + 1)
     usual = np.exp((weights @ theirs + 0.01 * np.log(_TYPICAL_LENGTH)) / (weights.sum() + 0.01))
-    return Expectation(terms, chances, float(usual + 1.5 * chances[~is_pair(terms)].sum()) / 2 + 1)
+    length = float(usual + 1.5 * chances[~is_pair(terms)].sum()) / 2 + 1
+    return Expectation(terms, chances, _BREVITY * length)
 
 
 def term_table(

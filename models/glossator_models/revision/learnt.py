@@ -1,7 +1,6 @@
 """What a reviser has learnt besides its precedents, and the steps in which it is applied. It holds no case's text."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,11 +15,11 @@ from glossator_models.revision.composing import Candidate, compose
 from glossator_models.revision.expectation import expect, term_table
 from glossator_models.revision.gaps import CUE_COLUMNS, Alignment, cues, gap_table, with_cue
 from glossator_models.revision.precedents import Likes, Precedents
-from glossator_models.revision.ranking import candidate_table
+from glossator_models.revision.ranking import rank
 from glossator_models.revision.reading import Floats, Reading, Terms
-from glossator_models.revision.writer import Writer, Written, source
+from glossator_models.revision.writer import Writer, source
 
-_TREES = ("gaps", "terms", "ranker")
+_TREES = ("gaps", "terms")
 _WRITER = "seq2seq"
 # In log-odds: what a term gains if all the seq2seq's outputs hold it and it is sure of them.
 _WRITERS_VOTE = 0.7
@@ -59,15 +58,14 @@ class Learnt:
     cue: Floats = field(default_factory=lambda: np.zeros(CUE_COLUMNS, np.float32))
     gaps: Trees = field(default_factory=Trees)
     terms: Trees = field(default_factory=Trees)
-    ranker: Trees = field(default_factory=Trees)
     writer: Writer | None = None
 
     @classmethod
     def load(cls, part: Path) -> "Learnt":
         texts = json.loads((part / "trees.json").read_bytes())
-        gaps, terms, ranker = (Trees.from_text(texts[name]) for name in _TREES)
+        gaps, terms = (Trees.from_text(texts[name]) for name in _TREES)
         writer = Writer.load(part / _WRITER) if texts[_WRITER] else None
-        return cls(load_array(part, "cue"), gaps, terms, ranker, writer)
+        return cls(load_array(part, "cue"), gaps, terms, writer)
 
     def save(self, part: Path) -> None:
         texts = {name: getattr(self, name).to_text() for name in _TREES}
@@ -86,11 +84,7 @@ class Learnt:
         written = []
         if self.writer:
             written = self.writer.write(source(question.reading, question.gap, question.precedents))
-        candidates, table = self.candidates(question, written)
-        return [candidates[number] for number in np.argsort(-self.ranker.score(table), kind="stable")]
-
-    def candidates(self, question: Question, written: Sequence[Written]) -> tuple[list[Candidate], Table]:
-        """The seq2seq's outputs vote for their terms, and the confident ones also lend their clauses."""
+        # The seq2seq's outputs vote for their terms, and the confident ones also lend their clauses.
         reading, gap, precedents, likes = question.reading, question.gap, question.precedents, question.likes
         odds = self.terms.score(question.table)
         for one in written:
@@ -99,4 +93,4 @@ class Learnt:
         expectation = expect(question.terms, expit(odds), likes, precedents)
         fluent = [one.sentence for one in written if one.confidence >= _FLUENT]
         found = compose(Pool(reading, gap, expectation, precedents, question.usable, fluent), expectation)
-        return found, candidate_table(found, reading, gap, expectation, precedents, likes)
+        return rank(found, expectation)

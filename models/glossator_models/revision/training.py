@@ -18,13 +18,12 @@ from glossator_models.revision.cases import Pair
 from glossator_models.revision.gaps import CUE_COLUMNS, Alignment, cues, gap_table, with_cue
 from glossator_models.revision.learnt import Learnt, Question
 from glossator_models.revision.precedents import Precedent, Precedents
-from glossator_models.revision.ranking import quality
 from glossator_models.revision.reading import Floats, Reading, Sentence
 from glossator_models.revision.writer import Writer, source
 
 _FOLDS = 5
-# Beyond these numbers the trees gain little, and further cases serve as precedents only.
-_STUDIED_CASES, _RANKED_CASES = 3000, 400
+# Beyond this number the trees gain little, and further cases serve as precedents only.
+_STUDIED_CASES = 3000
 # With fewer examples than this, a model of the wording learns only noise.
 _LEAST_FOR_WORDING = 40
 _GAP_TREES = {"objective": "binary", "num_iterations": 250, "learning_rate": 0.04, "num_leaves": 15}
@@ -37,8 +36,6 @@ _TERM_TREES = {
     "extra_trees": True,
 }
 _TERM_TREES |= {"min_data_in_leaf": 200, "feature_fraction": 0.4, "lambda_l2": 50}
-_RANKER_TREES = {"objective": "l2", "num_iterations": 60, "learning_rate": 0.04, "num_leaves": 6}
-_RANKER_TREES |= {"min_data_in_leaf": 400, "feature_fraction": 0.5}
 
 
 @dataclass(frozen=True)
@@ -116,7 +113,6 @@ def learn(pairs: Sequence[Pair], checkpoints: Path, progress: Progress) -> tuple
         progress("Reading cases", len(examples), len(pairs))
 
     gaps, terms = _Gaps(), _Terms()
-    asked: list[tuple[Question, Sentence]] = []
     sources, sentences = [], []
     done = 0
     for fold in range(_FOLDS):
@@ -135,15 +131,12 @@ def learn(pairs: Sequence[Pair], checkpoints: Path, progress: Progress) -> tuple
             sentences.append(own.view[own.gap])
             question = Question.of(reading, own.gap, precedents, usable, alignment)
             terms.add(question, own.view[own.gap])
-            if len(asked) < _RANKED_CASES:
-                asked.append((question, own.view[own.gap]))
 
     progress("Growing trees", 0, 2)
     learnt = Learnt(*gaps.fit())
     progress("Growing trees", 1, 2)
     learnt = replace(learnt, terms=terms.fit())
     progress("Growing trees", 2, 2)
-    learnt = replace(learnt, ranker=_fit_ranker(learnt, asked, progress))
     if len(sources) >= _LEAST_FOR_WORDING:
         learnt = replace(learnt, writer=Writer.train(sources, sentences, checkpoints, progress))
     return Precedents.of([one.precedent for one in examples if one.precedent]), learnt
@@ -158,15 +151,3 @@ def _fit_cue(wording: csr_array, truth: Floats) -> Floats:
     rows = csr_array((wording.data, wording.indices.astype(np.int32), wording.indptr.astype(np.int32)), wording.shape)
     model = LogisticRegression(C=1.0, solver="liblinear", dual=True, tol=0.1, random_state=0).fit(rows, truth)
     return np.asarray(model.coef_[0], np.float32)
-
-
-def _fit_ranker(learnt: Learnt, asked: Sequence[tuple[Question, Sentence]], progress: Progress) -> Trees:
-    tables, truth = [], []
-    for question, sentence in asked:
-        candidates, table = learnt.candidates(question, [])
-        scores = quality([candidate.words for candidate in candidates], sentence.words).mean(axis=1)
-        # Only the order within a case matters, and how hard the case is would drown it.
-        truth.append(scores - scores.mean() + table.prior.mean())
-        tables.append(table)
-        progress("Ranking candidates", len(tables), len(asked))
-    return Trees.fit(Table.stack(tables), np.concatenate(truth), len(tables), _RANKER_TREES) if tables else Trees()
