@@ -12,7 +12,7 @@ demo: install $(STUDIO)/installed
 	@exec $(BIN)/glossator demo --data-dir demo-data --label-studio $(STUDIO)/bin/label-studio $(ARGS)
 
 test: .venv/installed-dev $(STUDIO)/installed $(SDK)/installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: .venv/installed
 

@@ -32,9 +32,7 @@ class Document:
 
     @property
     def spans(self) -> list[Span]:
-        return [
-            Span(start, start + len(text)) for start, text in zip(self.starts, self.sentences, strict=True)
-        ]
+        return [Span(start, start + len(text)) for start, text in zip(self.starts, self.sentences, strict=True)]
 
 
 @dataclass(frozen=True)

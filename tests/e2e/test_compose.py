@@ -67,7 +67,7 @@ def test_the_stacks_commands_and_settings_work_together(config, postgres_server,
         "redis-server": require("redis-server", "apt install redis-server"),
         "python3": sys.executable,
     }
-    other_loopback = ipaddress.ip_network("127.0.0.0/8").address_exclude(ipaddress.ip_network("127.0.0.1/32"))
+    other_loopback = list(ipaddress.ip_network("127.0.0.0/8").address_exclude(ipaddress.ip_network("127.0.0.1/32")))
 
     def local(value):
         value = re.sub(

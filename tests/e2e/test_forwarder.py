@@ -1,7 +1,7 @@
 """A backend on the published `label-studio-ml`, in its own environment, calling Glossator."""
 
 from glossator.demo.processes import running
-from tests.e2e.test_connecting import CONFIG, LABELS, TEXT, opened
+from tests.e2e.test_connecting import CONFIG, LABELS, TEXT
 from tests.programs import ROOT, eventually, free_port, require
 
 _SERVE = """
@@ -32,7 +32,10 @@ def test_label_studio_gets_our_suggestions_through_a_teams_own_backend(stack, tm
         first, second = stack.add(project, TEXT, TEXT)
         stack.annotate(first, TEXT, LABELS)
         eventually(lambda: "1 done" in stack.run("status"))
-        assert opened(stack, second, "INITIAL") == [["Evidence", "Rule"]]
+        shown = stack.studio.call("GET", f"/api/projects/{record.id}/next/")
+        (prediction,) = shown["predictions"]
+        labels = {item["value"]["text"]: item["value"]["labels"][0] for item in prediction["result"]}
+        assert (shown["id"], labels) == (second, LABELS)
         assert "has to forward to Glossator" in stack.run("doctor")
 
         stack.run("remove", "--project", record.id, "--yes")

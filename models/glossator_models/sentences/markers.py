@@ -17,9 +17,7 @@ _PAGE_MARK = re.compile(r"(?:\d{0,5}\*{1,3}\d{1,5}|\[\*{1,3}\d{1,5}\]|<\d[^<>\n]
 _BARE_NUMBER = re.compile(r"\d{1,3}(?=\s+([^\W\d]+)\b)")
 _FIRST_LETTER = re.compile(r"\s+[\"“‘'«„\[(]{0,3}(\w)(\.?)")
 _LETTER_AT_MARGIN = re.compile(r"(?:^|[\r\n])[ \t]{0,24}([A-Z])\.\s")
-_GERMAN_MONTH = re.compile(
-    r"\s+(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber)\b"
-)
+_GERMAN_MONTH = re.compile(r"\s+(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|Okto|Novem|Dezem)ber)\b")
 
 
 class Markers:
@@ -43,11 +41,7 @@ class Markers:
             return None
         if self._lexicon.dotted_ordinals and _GERMAN_MONTH.match(text, marker.end(), limit):
             return None
-        if (
-            marker[0][0].isalpha()
-            and marker[0][1:] == "."
-            and not self._is_in_series(marker[0][0], following)
-        ):
+        if marker[0][0].isalpha() and marker[0][1:] == "." and not self._is_in_series(marker[0][0], following):
             return None
         return marker.end()
 

@@ -28,9 +28,7 @@ _STOP = re.compile(
     )""",
     re.VERBOSE,
 )
-_NEXT = re.compile(
-    r"""\s++(?P<openers>(?:["'`“‘«»‹„‚(\[¿¡]\s?){0,4})(?P<word>\w{1,30}|[*<§¶•{])(?P<after>\S?)"""
-)
+_NEXT = re.compile(r"""\s++(?P<openers>(?:["'`“‘«»‹„‚(\[¿¡]\s?){0,4})(?P<word>\w{1,30}|[*<§¶•{])(?P<after>\S?)""")
 # Matched against the text before a stop, reversed.
 _TOKEN_BACKWARDS = re.compile(rf"(?:[^\W{HAN}]|[.'’])*")
 _ELISION = re.compile(r"\w+['’](?=\w{3})")
@@ -103,9 +101,7 @@ class Stops:
             return not is_decimal and not self._lexicon.is_abbreviation(token)
         if stop["closers"] or footnote:
             is_plain_capital = word[0].isupper() and "(" not in following["openers"]
-            return (
-                is_plain_capital or not self._lexicon.is_abbreviation(token) or self._begins_afresh(following)
-            )
+            return is_plain_capital or not self._lexicon.is_abbreviation(token) or self._begins_afresh(following)
         return self._full_stop_ends(before, token, following)
 
     def _full_stop_ends(self, before: str, token: str, following: re.Match[str]) -> bool:

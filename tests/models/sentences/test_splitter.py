@@ -145,9 +145,7 @@ def test_the_sample_decisions_are_labelled_sentence_by_sentence():
     labelled = [decision for decision in map(json.loads, lines) if decision["spans"]]
     assert len(labelled) == 4
     for decision in labelled:
-        assert [(span["start"], span["end"]) for span in decision["spans"]] == split_sentences(
-            decision["text"]
-        )
+        assert [(span["start"], span["end"]) for span in decision["spans"]] == split_sentences(decision["text"])
 
 
 PIECES = [
