@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,8 @@ class Phrases:
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         # StringZilla's search is some ten times as fast as that of `bytes`.
-        self._find = Str(arrays["folded-bytes"].data).find
+        self._content = Str(arrays["folded-bytes"].data)
+        self._find = self._content.find
         self._bounds = arrays["folded-bounds"]
 
     @staticmethod
@@ -36,14 +38,12 @@ class Phrases:
 
     def search(self, phrase: bytes, limit: int) -> Rows | None:
         """The entries that contain the phrase, or None as soon as it has occurred more than `limit` times."""
-        places = []
-        place = self._find(phrase)
-        while place >= 0:
-            places.append(place)
-            if len(places) > limit:
-                return None
-            place = self._find(phrase, place + len(phrase))
-        return np.searchsorted(self._bounds, np.array(places, np.int64), side="right") - 1
+        # Measuring the stretches between occurrences takes no Python statement for each, as finding them would.
+        between = np.fromiter(map(len, islice(self._content.split_iter(phrase), limit + 2)), np.int64)
+        if len(between) > limit + 1:
+            return None
+        ends = np.cumsum(between[:-1] + len(phrase))
+        return np.searchsorted(self._bounds, ends, side="right") - 1
 
     def contain(self, phrase: bytes, entries: Rows) -> Mask:
         distinct, places = np.unique(entries, return_inverse=True)

@@ -165,7 +165,7 @@ class SentenceIndex:
         segment = self.segments[place]
         rows = slice(*segment.document_bounds[number : number + 2])
         starts = np.maximum(segment.offsets[rows], 0)
-        return list(map(Span, starts.tolist(), (starts + segment.texts.lengths(segment.entries[rows])).tolist()))
+        return list(map(Span, starts.tolist(), (starts + segment.texts.lengths[segment.entries[rows]]).tolist()))
 
     def document(self, key: str) -> EncodedDocument:
         place, number = self._require(key)

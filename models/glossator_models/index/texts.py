@@ -1,6 +1,7 @@
 """Many strings in a few arrays, so that they can be memory-mapped and looked up without being loaded."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -68,13 +69,11 @@ class Texts:
     def __getitem__(self, number: int) -> str:
         return str(self._bytes[self._bounds[number] : self._bounds[number + 1]], "utf-8", "surrogatepass")
 
-    def lengths(self, numbers: Rows) -> Rows:
+    @cached_property
+    def lengths(self) -> Rows:
         """In code points, without decoding: every byte but those that continue a character starts one."""
-        starts, stops = self._bounds[numbers], self._bounds[numbers + 1]
-        content = np.frombuffer(self._bytes, np.uint8)[runs(starts, stops)]
-        continuing = np.flatnonzero(content >> 6 == 2)
-        lengths: Rows = stops - starts - np.diff(continuing.searchsorted(boundaries(stops - starts)))
-        return lengths
+        continuing = np.flatnonzero(np.frombuffer(self._bytes, np.uint8) >> 6 == 2)
+        return np.diff(self._bounds - continuing.searchsorted(self._bounds))
 
     def find(self, wanted: NDArray[np.uint64]) -> Rows:
         """The number of the string with each digest, or -1."""

@@ -20,7 +20,7 @@ from glossator_models.similar.scoring import Queries, Weights, add_other_terms
 _BY_PROFILE = 400
 _BY_MEANING = 60
 
-_RARE_PHRASE = 0.04
+_RARE_PHRASE = 0.15
 """A phrase that occurs more often than this per sentence is not searched for, but checked in the best rows."""
 
 _SLOPE = 1 / 6
