@@ -13,3 +13,6 @@ PREDICT_SECONDS = 80
 
 SETUP_SECONDS = 1.5
 """Label Studio waits 3 s for `/setup`, which may wait this long for the next task's prediction to be renewed."""
+
+GARBAGE_THRESHOLD = 50_000
+"""New objects between collections. At Python's default, loading a project spends a quarter of its time on them."""

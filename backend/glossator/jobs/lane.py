@@ -1,5 +1,6 @@
 """The program of a lane's child process: `python -m glossator.jobs.lane LANE DATA_DIR store|rq`."""
 
+import gc
 import logging
 import os
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from glossator.jobs.children import follow_parent
 from glossator.jobs.kinds import Lane
 from glossator.jobs.runner import run_next
+from glossator.limits import GARBAGE_THRESHOLD
 from glossator.logs import configure_logs
 from glossator.service import Service
 from glossator_models.errors import GlossatorError
@@ -22,6 +24,7 @@ def main(lane: Lane, data_dir: Path, on_rq: bool) -> None:
     woken = follow_parent()
     configure_logs()
     os.nice(_NICENESS[lane])
+    gc.set_threshold(GARBAGE_THRESHOLD)
     try:
         service = Service.open(data_dir)
         if on_rq:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from waitress import create_server
 
 from glossator.jobs.dispatcher import dispatching
-from glossator.limits import REQUEST_BYTES
+from glossator.limits import GARBAGE_THRESHOLD, REQUEST_BYTES
 from glossator.server.app import create_app
 from glossator.service import Service
 from glossator.studio.layout import Kind
@@ -37,8 +37,7 @@ def serve(service: Service, host: str, port: int) -> None:
     # A request gives up the interpreter at each of its dozens of queries, and beside a long prediction it would wait
     # the default 5 ms to get it back each time.
     sys.setswitchinterval(0.0005)
-    # A full collection pauses every request for a tenth of a second, and by default comes every few predictions.
-    gc.set_threshold(50_000)
+    gc.set_threshold(GARBAGE_THRESHOLD)
     threading.Thread(target=_warm_up, args=(service,), daemon=True).start()
     with dispatching(service):
         log.info("serving on http://%s:%d", host, port)

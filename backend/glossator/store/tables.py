@@ -29,8 +29,9 @@ class Regions(TypeDecorator[Sequence[Region]]):
         return [[r.control, r.values, r.span, r.quote, r.origin, r.batch] for r in value or ()]
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Sequence[Region]:
+        origins = {origin.value: origin for origin in Origin}
         return [
-            Region(control, tuple(values), span and Span(*span), quote, Origin(origin), batch)
+            Region(control, tuple(values), span and Span(*span), quote, origins[origin], batch)
             for control, values, span, quote, origin, batch in value
         ]
 
