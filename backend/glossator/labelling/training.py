@@ -42,7 +42,7 @@ def _wait(corpus: Corpus, last: Version | None, examples: int) -> float | None:
     if last is None or corpus.served is None or last.details.get("labels") != list(corpus.labels.names):
         return 0
     touched = (entry.codes for entry in corpus.entries.values() if entry.revision > last.revision)
-    changed = sum(max(1, np.count_nonzero(codes != UNLABELLED)) for codes in touched if codes is not None)
+    changed = sum(max(1, int(np.count_nonzero(codes != UNLABELLED))) for codes in touched if codes is not None)
     changed = max(changed, abs(examples - last.examples))
     if changed >= _CHANGED_SHARE * last.examples:
         return 0
