@@ -56,6 +56,8 @@ def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
     parts = [clause.hidden.strip() for clause in sentence.clauses]
     # A list of the evidence is no finding, and none of it reads well alone.
     reported = listing = of_facts and any(_EVIDENCE.search(part) for part in parts)
+    # A sentence that closes a quotation which it did not open starts in the middle of somebody's words.
+    reported = reported or bool(re.match("[^“]*”", sentence.hidden))
     for place, part in enumerate(parts):
         before = parts[place - 1] if place else ""
         after = parts[place + 1] if place + 1 < len(parts) else ""

@@ -66,6 +66,7 @@ class Gate:
     def __init__(self, reading: Reading, precedents: Precedents) -> None:
         self._reading = reading
         self._precedents = precedents
+        self._ordinary = max(_ORDINARY_CASES, _ORDINARY_SHARE * len(precedents))
 
     def passes(self, sentence: str) -> bool:
         """The last check, on the very text to be shown, whatever it was made from."""
@@ -81,11 +82,10 @@ class Gate:
         return not any(self._states_fact(token, source) for token in tokens if term(token) not in self._words)
 
     def attested(self, hidden: str) -> bool:
-        """Whether a person has written each two neighbouring words, here or in a precedent, and quotes are closed."""
-        terms = with_pairs(word_terms(hidden))
-        own = np.isin(terms, self._reading.fact_terms) | np.isin(terms, self._reading.draft_terms)
+        """Whether a generated clause is ordinary wording throughout: the seq2seq garbles what it copies at length."""
+        spread = self._precedents.spread[self._precedents.columns(with_pairs(word_terms(hidden)))]
         balanced = all(hidden.count(opening) == hidden.count(closing) for opening, closing in ("《》", "（）", "“”"))
-        return balanced and bool(np.all(own | (self._precedents.spread[self._precedents.columns(terms)] > 0)))
+        return balanced and bool(np.all(spread >= self._ordinary))
 
     def _admits_chinese(self, piece: str, source: Terms | None) -> bool:
         tagged = rjieba.tag(piece)
@@ -126,8 +126,7 @@ class Gate:
         return bool(added[1] + added[3] > _FACTUAL * (added.sum() + 1))
 
     def _is_ordinary(self, key: int) -> bool:
-        needed = max(_ORDINARY_CASES, _ORDINARY_SHARE * len(self._precedents))
-        return bool(self._precedents.spread[self._column(key)] >= needed)
+        return bool(self._precedents.spread[self._column(key)] >= self._ordinary)
 
     def _column(self, key: int) -> int:
         return int(self._precedents.columns(np.array([key]))[0])
