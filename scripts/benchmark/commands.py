@@ -1,7 +1,11 @@
 """The commands, each from its start to its end."""
 
+import json
+
 from bench import Bench
 from running import run_command
+
+from glossator.files.corpus import read_corpus
 
 
 def measure(bench: Bench) -> None:
@@ -16,7 +20,10 @@ def measure(bench: Bench) -> None:
         report.time("`similar --query`, with nothing cached", run_command(folder, *query))
         report.time("`similar --query`, again", run_command(folder, *query))
         report.time("`similar --all`", run_command(folder, "similar", corpus, "--all"))
-        report.time("`evaluate labels`", run_command(folder, "evaluate", "labels", corpus))
+        records = read_corpus(corpus).records
+        partial = [row if place < len(records) // 5 else {**row, "label": None} for place, row in enumerate(records)]
+        (folder / "partial.json").write_text(json.dumps(partial), encoding="utf-8")
+        report.time("`label`, from a fifth of the labels", run_command(folder, "label", folder / "partial.json"))
     for plan in {plan.sentences: plan for plan in bench.plans}.values():
         report.heading(f"Commands on {plan}")
         with bench.copy_of(plan) as folder:

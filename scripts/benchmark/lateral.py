@@ -64,7 +64,7 @@ def _measure(bench: Bench, plan: Plan, server: Server, http: httpx.Client) -> No
     for name, options in filters.items():
         report.time(f"Similar sentences, {name}", [similar(**options()).seconds for _ in range(5 * runs)], within=0.05)
 
-    applied, after, undone = [], [], []
+    applied, after, undone, after_undo = [], [], [], []
     for _ in range(runs):
         query = seed()
         rows = similar(top=_BATCH, **query).json()["rows"]
@@ -73,9 +73,11 @@ def _measure(bench: Bench, plan: Plan, server: Server, http: httpx.Client) -> No
         applied.append(timed_call(http, f"{_PAGE}/batches", step).seconds)
         after.append(similar(unlabelled=True).seconds)
         undone.append(timed_call(http, f"{_PAGE}/batches/{step['id']}/undo", {}).seconds)
+        after_undo.append(similar(unlabelled=True).seconds)
     report.time(f"Apply a batch of {_BATCH}", applied, within=0.2)
     report.time("Similar sentences, straight after that", after, within=0.05)
     report.time("Undo it", undone, within=0.2)
+    report.time("Similar sentences, straight after that", after_undo, within=0.05)
     for name, path in {"list of batches": f"{_PAGE}/batches", "project page": "/projects/1/project"}.items():
         report.time(f"Load the {name}", [timed_call(http, path).seconds for _ in range(max(1, runs // 4))])
     report.memory("Memory of the server and its jobs", server.megabytes())

@@ -60,9 +60,12 @@ class Server:
         return sum(getattr(info, "pss", info.rss) for info in infos) / 1e6
 
     def busy(self, *kinds: str) -> bool:
-        """Whether a job of these kinds is running or about to."""
+        """Whether a job of these kinds is running or about to. One that rests between runs is told to go on."""
         with self.service.store.session() as session:
             jobs = session.scalars(select(Job).where(Job.kind.in_(kinds))).all()
+            for job in jobs:
+                if job.due_at and job.not_before > time.time():
+                    job.not_before = 0
         if failed := next((job for job in jobs if job.error), None):
             raise RuntimeError(f"The {failed.kind} job failed: {failed.error}")
         return any(job.lease_until or (job.due_at or float("inf")) < time.time() + _SOON_SECONDS for job in jobs)
