@@ -58,14 +58,16 @@ class RevisionTable:
             test = setting.select(self.test)
             for system in systems:
                 training = setting.select(self.training) if system == "paper" else self.training
-                rows.append(row := {"setting": setting.name, "system": system, "cases": len(test)})
+                row: Row = {"setting": setting.name, "system": system, "cases": len(test)}
+                rows.append(row)
                 row["training_cases"] = 0 if system in ("first-fact", "untrained") else len(training)
                 if test and training:
                     sentences = self._sentences(system, setting, test)
                     scored.append((row, outputs := Outputs(sentences, [pair.sentence or "" for pair in test])))
                     row |= _word_scores(outputs, test) | ({} if setting.marked else self._gap_scores(system, test))
         if self.encoders:
-            scorer = BertScorer.for_language(detect_language(self.test[0].draft), self.encoders)
+            # int8 is off by about 0.003 for one sentence, which is far less than rows differ by.
+            scorer = BertScorer.for_language(detect_language(self.test[0].draft), self.encoders, exact=False)
             means = mean_bertscores(scorer, [outputs for _, outputs in scored], self.cache, self.progress)
             for (row, _), mean in zip(scored, means, strict=True):
                 row |= {f"bertscore_{name}": round(100 * mean[n], 1) for n, name in enumerate(("p", "r", "f1"))}

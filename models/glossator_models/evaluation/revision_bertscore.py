@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glossator_models.artefacts import has_artefact
 from glossator_models.evaluation.revision_cache import folder_for, kept
@@ -25,7 +26,7 @@ def mean_bertscores(scorer: BertScorer, rows: Sequence[Outputs], cache: Path, pr
     folders = [folder_for(cache, scorer.model, row) for row in rows]
     owed = (row for row, folder in zip(rows, folders, strict=True) if not has_artefact(folder))
     pairs = sorted({pair for row in owed for pair in zip(*row, strict=True)}, key=lambda pair: pair[::-1])
-    scores = {}
+    scores: dict[tuple[str, str], NDArray[np.float32]] = {}
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         progress("BERTScore", start, len(pairs))
         batch = pairs[start : start + _PAIRS_AT_ONCE]
