@@ -6,15 +6,17 @@ SDK := .venv-label-studio-ml
 TORCH := torch==2.13.0
 LABEL_STUDIO := label-studio==1.23.2
 
-.PHONY: demo test install lint bench
+.PHONY: demo test install test-tools lint bench
 
 demo: install $(STUDIO)/installed
 	@exec $(BIN)/glossator demo --data-dir demo-data --label-studio $(STUDIO)/bin/label-studio $(ARGS)
 
-test: .venv/installed-dev $(STUDIO)/installed $(SDK)/installed
+test: test-tools
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: .venv/installed
+
+test-tools: .venv/installed-dev $(STUDIO)/installed $(SDK)/installed
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -79,7 +79,7 @@ def _vote_note(people: People, mark: Mark) -> str:
 
 
 def _neighbour_notes(corpus: Corpus, suggestion: Suggestion) -> list[str]:
-    notes = [f"Suggested, {suggestion.score:.0%} sure. The nearest labelled sentences:"]
+    notes = [f"Suggested, {min(suggestion.score, 0.99):.0%} sure. The nearest labelled sentences:"]
     for neighbour in suggestion.neighbours:
         if corpus.shown_codes[neighbour.row] == UNLABELLED:
             continue
