@@ -30,6 +30,7 @@ _BORROWED_TERMS = 300
 # How often the missing sentence holds a word, then a pair, that is in: neither text, the facts, the draft, both.
 _BASE_RATES = np.array([[0.01, 0.06, 0.05, 0.25], [0.003, 0.025, 0.015, 0.12]])
 _MANY = 100
+_RECURRING = 100
 _TYPICAL_FACTS = 150
 _TYPICAL_LENGTH = 30
 # A guess at the full length makes proposals too long, for ROUGE on training cases as for a reader.
@@ -137,6 +138,8 @@ def term_table(
     # Untrained: the sentence takes up a fact that bears on its neighbours and that no sentence has told yet.
     lift = 2 * context["sentence_near"] + context["clause_used"] - 9 * context["sentence_told"] ** 2 - 0.4
     lift += 0.5 * context["sentence_untold"] + 0.5 * context["clause_untold"]
+    # In long facts, the wording that recurs page after page is not what the draft lacks.
+    lift -= np.log(np.maximum(1, in_facts / _RECURRING))
     prior = logit(np.clip(guess, 1e-3, 0.95)) + np.where(in_facts > 0, lift, 0)
     return terms, Table.of(features | context, prior)
 
