@@ -76,4 +76,4 @@ class Trees:
     def score(self, table: Table) -> Floats:
         if self.booster is None:
             return table.prior
-        return table.prior + np.asarray(self.booster.predict(table.features, raw_score=True, num_threads=1))
+        return np.asarray(table.prior + self.booster.predict(table.features, raw_score=True, num_threads=1))

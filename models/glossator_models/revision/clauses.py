@@ -109,16 +109,12 @@ class Pool:
     def repeats(self) -> NDArray[np.bool_]:
         """Per two clauses, whether they say the same thing and were not written side by side."""
         sizes = np.diag(self._shared)
-        return (self._shared >= _REPEATS * np.minimum(sizes[:, None], sizes).clip(1)) & ~self._adjacent
+        return np.asarray((self._shared >= _REPEATS * np.minimum(sizes[:, None], sizes).clip(1)) & ~self._adjacent)
 
     @cached_property
     def _adjacent(self) -> NDArray[np.bool_]:
-        return np.eye(len(self.clauses), k=1, dtype=bool) & np.array(
-            [
-                number > 0 and clause.sentence == self.clauses[number - 1].sentence
-                for number, clause in enumerate(self.clauses)
-            ]
-        )
+        sentence = np.array([clause.sentence for clause in self.clauses])
+        return np.diag(sentence[1:] == sentence[:-1], k=1)
 
     @cached_property
     def _shared(self) -> Floats:

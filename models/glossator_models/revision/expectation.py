@@ -61,7 +61,8 @@ class Expectation:
 
     def rouge(self, texts: Sequence[Terms]) -> Floats:
         """Per text, the expected ROUGE-1 and ROUGE-2."""
-        return 2 * self.overlaps(texts) / (np.array([len(words) for words in texts])[:, None] + self.length)
+        sizes = np.array([len(words) for words in texts])[:, None]
+        return np.asarray(2 * self.overlaps(texts) / (sizes + self.length))
 
 
 def expect(terms: Terms, chances: Floats, likes: Likes, precedents: Precedents) -> Expectation:
@@ -96,7 +97,7 @@ def term_table(
     base = _BASE_RATES[pair.astype(int), state] * crowding
     rate = (added[state, every] + 8 * base) / (seen[state, every] + 8)
     theirs = [matrix[:, known] for matrix in (precedents.facts[likes.rows], precedents.drafts[likes.rows], targets)]
-    near_seen, near_added = state_counts(*theirs, near)
+    near_seen, near_added = state_counts(theirs[0], theirs[1], theirs[2], near)
     near_rate = (near_added[state, every] + 0.05 * rate) / (near_seen[state, every] + 0.05)
     ridge = likes.weights @ theirs[2]
     aligned = aligned[:, known]
@@ -165,7 +166,7 @@ def _context(
     used = draft.sum(axis=0) > 0
     unit_draft = unit_rows(draft, idf)
     near = sides * idf / (np.linalg.norm(sides * idf, axis=1, keepdims=True) + 1e-9)
-    features = {}
+    features: dict[str, Floats] = {}
     for name, matrix in (("sentence", facts), ("clause", clauses)):
         unit, sizes = unit_rows(matrix, idf), np.diff(matrix.indptr)
         before, after = (unit @ near.T).T

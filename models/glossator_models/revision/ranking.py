@@ -45,5 +45,8 @@ def rank(candidates: Sequence[Candidate], expectation: Expectation) -> list[Cand
     ones, twos = expectation.rouge(texts).T
     peers = softmax(_PEER_SHARPNESS * (ones + twos))
     boldness = np.array([candidate.boldness for candidate in candidates])
-    scores = (2 * ones + twos) / 3 + _CENTRAL * order_likeness(texts, texts) @ peers - _BOLD * boldness
+    expected = (2 * ones + twos) / 3
+    # Where every candidate expects little, agreement must not outweigh that little.
+    central = min(_CENTRAL, expected.max() / 2) * order_likeness(texts, texts) @ peers
+    scores = expected + central - _BOLD * boldness
     return [candidates[number] for number in np.argsort(-scores, kind="stable")]

@@ -153,7 +153,7 @@ class Reading:
         facts, draft = encodable(facts), encodable(draft)
         text = f"{draft}\n{facts}"
         slots = Slots(text)
-        fact_spans, draft_spans = split_sentences(facts), []
+        fact_spans, draft_spans = split_sentences(facts), list[Span]()
         for start, end in split_sentences(draft):
             inside = position is not None and start < position < end
             cuts = [start, position or 0, end] if inside else [start, end]
