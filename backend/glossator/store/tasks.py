@@ -210,7 +210,7 @@ def _annotations_changed(session: Session, project: Project, task_ids: Sequence[
         Annotation.task_id == Task.id, Annotation.deleted_at.is_(None), ~Annotation.skipped
     )
     for ids in chunks(task_ids):
-        live = update(Task).where(Task.id.in_(ids), Task.deleted_at.is_(None))
+        live = update_tasks(ids).where(Task.deleted_at.is_(None))
         session.execute(live.values(done=submitted.scalar_subquery() >= Task.overlap))
     labels_changed(session, project, task_ids)
 
