@@ -1,6 +1,7 @@
 """What all commands share: finding them, reporting errors, progress bars and JSON Lines output."""
 
 import json
+import os
 import pkgutil
 import signal
 import sys
@@ -59,6 +60,11 @@ class ModuleGroup(click.Group):
             return super().invoke(ctx)
         except GlossatorError as error:
             raise click.ClickException(str(error)) from error
+
+
+def use_one_matrix_thread() -> None:
+    """Before NumPy is imported. Its idle threads spin, and take the processors from other requests and jobs."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def stop_on_terminate() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from glossator.console import data_dir_option, stop_on_terminate
+from glossator.console import data_dir_option, stop_on_terminate, use_one_matrix_thread
 from glossator.settings import DEFAULT_PORT
 
 
@@ -18,6 +18,7 @@ def command(host: str, port: int, data_dir: Path) -> None:
     BASIC_AUTH_USER and BASIC_AUTH_PASS set the credentials; otherwise they are generated and kept in the data
     folder. With REDIS_URL, jobs run on `glossator worker`; without, in child processes.
     """
+    use_one_matrix_thread()
     from glossator.logs import configure_logs
     from glossator.server.serving import serve
     from glossator.service import Service

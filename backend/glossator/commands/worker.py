@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from glossator.console import data_dir_option, stop_on_terminate
+from glossator.console import data_dir_option, stop_on_terminate, use_one_matrix_thread
 from glossator.jobs.kinds import Lane
 
 
@@ -22,6 +22,7 @@ from glossator.jobs.kinds import Lane
 @data_dir_option
 def command(lanes: tuple[str, ...], check: bool, data_dir: Path) -> None:
     """Run jobs from RQ. Needs REDIS_URL, and the server's data folder and database."""
+    use_one_matrix_thread()
     from glossator.jobs.children import ChildProcesses
     from glossator.jobs.queues import RedisQueues
     from glossator.service import Service
