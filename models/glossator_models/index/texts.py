@@ -73,7 +73,8 @@ class Texts:
     def lengths(self) -> Rows:
         """In code points, without decoding: every byte but those that continue a character starts one."""
         continuing = np.flatnonzero(np.frombuffer(self._bytes, np.uint8) >> 6 == 2)
-        return np.diff(self._bounds - continuing.searchsorted(self._bounds))
+        lengths: Rows = np.diff(self._bounds - continuing.searchsorted(self._bounds))
+        return lengths
 
     def find(self, wanted: NDArray[np.uint64]) -> Rows:
         """The number of the string with each digest, or -1."""
