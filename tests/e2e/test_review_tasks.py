@@ -54,7 +54,7 @@ def test_a_review_task_labels_other_documents_and_deleting_its_annotation_undoes
         f"{stack.url}/projects/{project.number}/lateral?task={first}&at=0"
     )
     assert rows.filter(has_text=KIN).locator("input").is_checked()
-    rows.filter(has_text=DENIED).locator("input").uncheck()
+    assert not rows.filter(has_text=DENIED).locator("input").is_checked()
     page.get_by_text("Cost in $seed").click()
     screenshot(page, "review-task-asked")
     editor.submit()

@@ -17,6 +17,7 @@ from glossator.store.jobs import owe
 from glossator.store.review_tables import ReviewAnswer, ReviewBookmark, ReviewCopy, ReviewOffer, ReviewRow
 from glossator.store.tables import Annotation, Batch, Project, Task
 from glossator.studio.review import OFFER_FIELD, read_answer
+from glossator_models.differences import differs_by_negation
 from glossator_models.documents import Span
 from glossator_models.seeds import verdicts_on
 
@@ -138,6 +139,8 @@ def _remember(
         kept = verdicts_on([row.ticked for row in shown], [row.position in ticked for row in shown])
         for row, verdict in zip(shown, kept, strict=True):
             row.kept = None if label is None else verdict
-            row.refused = label if row.ticked and not verdict else None
+            # A negated seed comes unticked, so leaving it so is a refusal too.
+            doubted = row.ticked or differs_by_negation(offer.seed, row.quote)
+            row.refused = label if doubted and not verdict else None
         session.get_one(ReviewAnswer, (offer.id, annotation.number)).digest = digest
         labels_changed(session, project)
