@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glossator_models.revision.expectation import Expectation
+from glossator_models.revision.findings import RULING
 from glossator_models.revision.grammar import OPENING, Joints, joints
 from glossator_models.revision.grounding import Gate
 from glossator_models.revision.names import ROLES
@@ -102,7 +103,10 @@ class Pool:
         formula = np.array([bool(OPENING.match(clause.hidden.hidden)) for clause in self.clauses])
         bold[formula[:, None] & opens & ~result] = _AFTER_FORMULA
         spaced = np.array([not is_chinese(clause.text or "") for clause in self.clauses])
-        bold[spaced[:, None] | spaced | formula] = np.inf
+        # A ruling in the facts answers the words before it, and no others.
+        ruling = np.array([bool(RULING.search(clause.hidden.hidden)) for clause in self.clauses]) & stated
+        bold[spaced[:, None] | spaced | formula | ruling] = np.inf
+        bold[leads_on[:, None] & result] = np.inf
         bold[self._adjacent] = 0
         return bold
 
@@ -141,7 +145,7 @@ class Pool:
     def _borrow(self, hidden: str, facts: Terms | None) -> str | None:
         if OPENING.match(hidden):
             return hidden if self._may_open and self._chinese else None
-        text = self._reading.slots.refill(hidden)
+        text = self._outcomes.reword(self._reading.slots.refill(hidden) or "")
         if not text or is_chinese(text) != self._chinese or (facts is None and not self.gate.attested(hidden)):
             return None
         fits = self.gate.admits(hidden, facts) and self._outcomes.allow(text) and self.gate.passes(text)

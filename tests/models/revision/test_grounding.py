@@ -101,6 +101,41 @@ def test_a_precedents_finding_is_not_borrowed_against_this_case(sentence, ours, 
     assert wrong not in "".join(shown(theirs, sentence, ours, copies=3, our_closing=closing))
 
 
+THEIRS = "经审理查明，被告人张某将被害人打伤。"
+HURT, KILLED = "经审理查明，被告人王某将被害人打伤。", "经审理查明，被告人王某将被害人打伤，致其死亡。"
+PAID = "被告人积极赔偿被害人的经济损失。"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "borne_out", "not_borne_out"),
+    [
+        (PAID, "被告人赔偿被害人经济损失8000元。", "双方达成协议，由被告人赔偿被害人经济损失8000元。"),
+        (PAID, "被告人赔偿被害人经济损失8000元。", "被害人要求被告人赔偿经济损失8000元。"),
+        (PAID, "被告人赔偿被害人经济损失8000元。", "保险公司赔偿被害人经济损失8000元。"),
+        (PAID, "被告人赔偿被害人经济损失8000元。", "被告人赔偿被害人经济损失8000元，已部分履行。"),
+        ("被告人的行为构成故意伤害罪。", "公诉机关指控其犯故意伤害罪。", "被告人辩称其行为构成故意伤害罪。"),
+        ("被告人系初犯。", "被告人王某系初犯。", "辩护人提出被告人系初犯。"),
+        ("被告人将被害人打伤并构成轻伤。", "被害人构成轻伤。", "被害人构成轻伤，其弟构成重伤。"),
+    ],
+)
+def test_a_finding_is_borrowed_only_where_the_court_states_it(sentence, borne_out, not_borne_out):
+    assert sentence in shown(THEIRS, sentence, HURT + borne_out, copies=3)
+    assert sentence not in shown(THEIRS, sentence, HURT + not_borne_out, copies=3)
+
+
+@pytest.mark.parametrize(
+    ("ours", "reworded"),
+    [
+        (HURT + "被告人的亲属赔偿被害人经济损失8000元。", "被告人通过亲属积极赔偿被害人的经济损失。"),
+        (KILLED + "被告人赔偿被害人亲属经济损失8000元。", "被告人积极赔偿被害人亲属的经济损失。"),
+    ],
+)
+def test_a_borrowed_payment_names_the_kin_who_made_or_took_it(ours, reworded):
+    offered = shown(THEIRS, PAID, ours, copies=3)
+    assert reworded in offered
+    assert PAID not in offered
+
+
 def test_an_english_finding_is_borrowed_only_if_the_facts_state_it():
     sentence = "The court finds that the borrower repaid the loan."
     theirs = "The lender advanced the money. The borrower repaid the loan."
