@@ -22,7 +22,7 @@ _FACT_SENTENCES, _FACT_CLAUSES, _BORROWED_SENTENCES = 12, 160, 110
 # From this cosine of their content words, one clause can stand in for another.
 _ALIKE = 0.5
 # A clause repeats another if this share of the shorter one's content words are in both.
-_REPEATS = 0.5
+_REPEATS = 0.4
 _FILLERS = (*ROLES.split("|"), *"的了其对并且已与和及")
 # In sentences: statements of the facts that lie further apart are seldom about one thing.
 _FARTHEST = 12

@@ -12,7 +12,7 @@ from glossator_models.revision.expectation import REPEAT, Expectation
 from glossator_models.revision.reading import Terms, joined, presence
 from glossator_models.revision.words import is_chinese
 
-_BEAM, _MOST_CLAUSES, _CANDIDATES, _PLAIN = 36, 9, 40, 10
+_BEAM, _MOST_CLAUSES, _CANDIDATES, _PLAIN = 144, 9, 120, 10
 # What a word must add to be worth its place, as shares of the best plain sentence's rate: long and short chains.
 _PRICES = (0.4, 0.55, 0.75)
 # In shared words: what a bold join must gain.
