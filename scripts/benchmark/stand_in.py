@@ -1,9 +1,10 @@
 """Just enough of Label Studio's API for signing in, renewing predictions and stocking review tasks.
 
-It answers at once and keeps nothing but projects, so that a figure is Glossator's own. It refuses to list tasks:
-the job that re-reads the project therefore waits, and changes nothing.
+It answers at once and keeps nothing but projects and review tasks, so that a figure is Glossator's own. It refuses to
+list a whole project: the job that re-reads it therefore waits, and changes nothing.
 """
 
+import json
 import logging
 import threading
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from glossator.store.tables import DEFAULT_VERSION
 
 def _application(config: str) -> Flask:
     app, task_ids = Flask(__name__), count(10**9)
-    projects = {1: project_of(1, config)}
+    projects, tasks = {1: project_of(1, config)}, {}
     fixed = {
         "current-user/whoami": {"id": 1, "email": "annotator@example.com"},
         "predictions/": [{"id": 1, "model_version": DEFAULT_VERSION}],
@@ -42,7 +43,17 @@ def _application(config: str) -> Flask:
 
     @app.post("/api/projects/<int:number>/import")
     def add(number: int) -> Any:
-        return {"task_ids": [next(task_ids) for _ in request.json]}
+        added = {next(task_ids): task for task in request.json}
+        tasks.update(added)
+        return {"task_ids": list(added)}
+
+    @app.get("/api/tasks/")
+    def chosen() -> Any:
+        if "query" not in request.args:
+            return {}, 503
+        numbers = json.loads(request.args["query"])["selectedItems"]["included"]
+        found = [{"id": number, **tasks[number]} for number in numbers if number in tasks]
+        return {"tasks": found, "total": len(found)}
 
     @app.route("/api/<path:route>", methods=["GET", "POST", "PATCH", "DELETE"])
     def other(route: str) -> Any:

@@ -69,6 +69,8 @@ def marked_tasks(
         annotations = annotations_of(session, ids, regions=not batches_only)
         batched = defaultdict(list)
         found = select(BatchLabel, Batch).join(Batch).where(BatchLabel.task_id.in_(ids))
+        # An undone batch matters only for knowing the annotations that we made of it.
+        found = found.where(Batch.undone_at.is_(None)) if batches_only else found
         for label, batch in session.execute(found.order_by(Batch.created_at)):
             batched[label.task_id].append((label, batch))
         for task in session.scalars(select(Task).where(Task.id.in_(ids), Task.deleted_at.is_(None)).order_by(Task.id)):

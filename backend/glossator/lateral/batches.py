@@ -15,9 +15,12 @@ from glossator.service import Service
 from glossator.store.changes import labels_changed
 from glossator.store.database import chunks
 from glossator.store.jobs import owe
-from glossator.store.tables import Batch, BatchLabel, Project, Task
+from glossator.store.tables import Annotation, Batch, BatchLabel, Project, Task
 from glossator_models.documents import Span
 from glossator_models.errors import InputError
+
+_CLOCK_SKEW_SECONDS = 20
+"""How far two servers' clocks may differ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +170,10 @@ def redo_batch(service: Service, project: Project, batch_id: str) -> Batch:
 
 def submitted_copies(session: Session, project: Project, batch_id: str) -> list[tuple[Task, Mark]]:
     """The batch's labels that a person has submitted in a document. They are that person's, and an undo leaves them."""
-    task_ids = session.scalars(select(BatchLabel.task_id).filter_by(batch_id=batch_id).distinct()).all()
+    since = find_batch(session, project, batch_id).created_at - _CLOCK_SKEW_SECONDS
+    touched = select(BatchLabel.task_id).filter_by(batch_id=batch_id)
+    later = select(Annotation.task_id).where(Annotation.task_id.in_(touched), Annotation.recorded_at >= since)
+    task_ids = list(filter(None, session.scalars(later.distinct())))
     return [
         (marked.task, mark)
         for marked in marked_tasks(session, project, task_ids)

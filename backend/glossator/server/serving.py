@@ -1,7 +1,9 @@
 """Serving the application with Waitress, beside the dispatcher of jobs."""
 
+import ctypes
 import gc
 import logging
+import platform
 import sys
 import threading
 from contextlib import suppress
@@ -20,9 +22,12 @@ log = logging.getLogger(__name__)
 _THREADS = 32
 """Well above the number of annotators, so that health checks and events never queue behind predictions."""
 
+_M_ARENA_MAX = -8
+
 
 def serve(service: Service, host: str, port: int) -> None:
     """Until interrupted."""
+    _share_one_heap()
     try:
         server = create_server(
             create_app(service),
@@ -42,6 +47,12 @@ def serve(service: Service, host: str, port: int) -> None:
     with dispatching(service):
         log.info("serving on http://%s:%d", host, port)
         server.run()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, where every prediction's arrays are paged in anew, and then kept."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _warm_up(service: Service) -> None:
