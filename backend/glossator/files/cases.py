@@ -89,4 +89,5 @@ def _parsed(file: RecordFile, shape: type[_R]) -> Iterator[_R]:
             yield shape.model_validate(record)
         except ValidationError as error:
             fault = error.errors()[0]
-            raise file.error(index, f'"{fault["loc"][0]}" is not usable. {fault["msg"]}.') from None
+            field = str(fault["loc"][0])
+            raise file.error(index, f'"{field}" is not usable as {record[field]!r:.40}. {fault["msg"]}.') from None

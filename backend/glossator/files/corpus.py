@@ -1,10 +1,11 @@
 """A corpus: one sentence a record, with `doc`, `text` and, where it is known, `label`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from glossator.files.fields import Record, is_blank
+from glossator.files.fields import Record, folded, is_blank
 from glossator.files.records import read_record_file
 from glossator_models.documents import Document, LabelledCorpus
 
@@ -29,6 +30,16 @@ def read_corpus(path: Path | str) -> CorpusFile:
         if not isinstance(label, str):
             label = "" if is_blank(label) else file.text(row, "label")
         labels.append(label.strip() or None)
+    labels = _one_spelling(labels)
     order = [row for members in rows.values() for row in members]
     documents = [Document(key, [texts[row] for row in members]) for key, members in rows.items()]
     return CorpusFile(file.records, LabelledCorpus(documents, [labels[row] for row in order]), order)
+
+
+def _one_spelling(labels: Sequence[str | None]) -> list[str | None]:
+    """A label that was also typed in another case or spacing, or with a full stop, goes by its commonest spelling."""
+    usual: dict[str, str] = {}
+    spellings = {
+        one: usual.setdefault(folded(one).rstrip(".。"), one) for one, _ in Counter(labels).most_common() if one
+    }
+    return [one and spellings[one] for one in labels]

@@ -1,6 +1,7 @@
 """Records with their places in a file, and fields by name however it is spelt."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +11,14 @@ from glossator_models.errors import InputError
 Record = dict[str, Any]
 
 
+def folded(spelt: str) -> str:
+    """Without differences of case, spacing or full-width letters."""
+    return " ".join(unicodedata.normalize("NFKC", spelt).casefold().split())
+
+
 def field_name(spelt: str) -> str:
     """The one name for "Full Text", " full-text" and "FULL_TEXT"."""
-    return "_".join(re.findall(r"[^\s_\-\ufeff\u200b]+", spelt.casefold()))
+    return "_".join(re.findall(r"[^\s_\-\ufeff\u200b]+", folded(spelt)))
 
 
 @dataclass(frozen=True)

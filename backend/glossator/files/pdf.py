@@ -5,16 +5,14 @@ time and memory.
 """
 
 import re
-import subprocess
-import sys
 from itertools import accumulate, pairwise
 from statistics import median_low
 from typing import Any
 
-from glossator.files.limits import MAX_PDF_MEMORY, MAX_PDF_SECONDS, MEGABYTE
+from glossator.files.formats import HAS_PASSWORD
+from glossator.files.isolation import answer_parent, read_in_child
 from glossator_models.errors import InputError
 
-_REFUSED = 3
 # Courts stamp a line of real text on scanned pages.
 _STAMP_LENGTH = 200
 _PARAGRAPH_GAP = 1.3
@@ -24,18 +22,7 @@ _BROKEN_WORD = re.compile(r"(\b\w*|)[\ufffe\x02](?=(\w*))")
 
 def pdf_text(content: bytes, name: str) -> str:
     """The lines as printed, with an empty line where the page leaves a gap."""
-    command = [sys.executable, "-P", "-m", __name__]
-    try:
-        child = subprocess.run(command, input=content, capture_output=True, timeout=MAX_PDF_SECONDS, check=False)
-    except subprocess.TimeoutExpired as error:
-        raise InputError(f"{name} takes longer than the limit of {MAX_PDF_SECONDS} s to read.") from error
-    if child.returncode == _REFUSED:
-        raise InputError(f"{name} {child.stdout.decode()}")
-    if child.returncode:
-        raise InputError(
-            f"{name} is damaged, or needs more than the limit of {MAX_PDF_MEMORY // MEGABYTE:,} MB of memory."
-        )
-    return child.stdout.decode()
+    return read_in_child(__name__, content, name)
 
 
 def _extract(content: bytes) -> str:
@@ -45,7 +32,7 @@ def _extract(content: bytes) -> str:
         document = pypdfium2.PdfDocument(content)
     except pypdfium2.PdfiumError as error:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
-            raise InputError("has a password. Save a copy without one.") from error
+            raise InputError(HAS_PASSWORD) from error
         raise InputError("is damaged, cut short or not a PDF. Download or save it again.") from error
     pages, scanned = [], 0
     for number, page in enumerate(document, 1):
@@ -91,19 +78,5 @@ def _is_picture(page: Any) -> bool:
     return bool(area * 2 > page.get_width() * page.get_height())
 
 
-def _main() -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_PDF_MEMORY, MAX_PDF_MEMORY))
-        # A core file would hold the document.
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    try:
-        sys.stdout.buffer.write(_extract(sys.stdin.buffer.read()).encode(errors="replace"))
-    except InputError as error:
-        sys.stdout.buffer.write(str(error).encode())
-        sys.exit(_REFUSED)
-
-
 if __name__ == "__main__":
-    _main()
+    answer_parent(_extract)

@@ -46,10 +46,15 @@ def records_from_bytes(
     if kind is Format.EXCEL:
         from glossator.files.excel import excel_records
 
-        return excel_records(content, name, required, known, columns)
-    if kind not in (Format.JSON, Format.CSV, Format.TEXT):
+        file = excel_records(content, name, required, known, columns)
+    elif kind not in (Format.JSON, Format.CSV, Format.TEXT):
         raise InputError(f"{name} is a {kind.value} document. This needs JSON Lines, JSON, CSV or Excel.")
-    text = decode(content, name)
-    if kind is Format.JSON or JSON_START.match(text):
-        return json_records(text, name, required, known)
-    return delimited_records(text, name, required, known, columns)
+    else:
+        text = decode(content, name)
+        if kind is Format.JSON or JSON_START.match(text):
+            file = json_records(text, name, required, known)
+        else:
+            file = delimited_records(text, name, required, known, columns)
+    if not file.records:
+        raise InputError(f"{name} is empty: it holds no records.")
+    return file

@@ -7,6 +7,7 @@ from glossator.files.limits import MAX_COLUMNS
 from glossator_models.errors import InputError
 
 HEADER_WITHIN = 30
+_FAILED_FORMULA = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
 
 Row = tuple[int, Sequence[str]]
 """A row's number in the file, and its cells."""
@@ -65,4 +66,10 @@ def table_records(name: str, unit: str, header: Row, rows: Iterable[Row], known:
         padded = [*cells, *[""] * (width - len(cells))]
         records.append({field: padded[column] or None for column, field in columns})
         numbers.append(number)
+        for field in known:
+            if (value := records[-1].get(field)) in _FAILED_FORMULA:
+                raise InputError(
+                    f'{name}, {unit} {number}: "{field}" is {value}, which a spreadsheet shows for a formula that '
+                    "failed. Correct the cell."
+                )
     return RecordFile(name, records, numbers, unit)

@@ -1,10 +1,14 @@
 import io
 import json
-from datetime import datetime
+import struct
+from datetime import datetime, time
 
 import pytest
+import xlwt
 from openpyxl import Workbook
 
+from glossator.files import isolation
+from glossator.files.cases import read_drafts
 from glossator.files.corpus import read_corpus
 from glossator.files.records import read_records, records_from_bytes
 from glossator_models.errors import InputError
@@ -45,6 +49,7 @@ def workbook(*rows):
         ("a.json", json.dumps(ROWS, indent=2)),
         ("a.txt", json.dumps({"version": 1, "rows": ROWS}, indent=2)),
         ("a.csv", 'doc,text,label\n007,"Denied; late, too.",Finding\n007,驳回。,\n'),
+        ("a.csv", 'ｄｏｃ,Ｔｅｘｔ,label\n007,"Denied; late, too.",Finding\n007,驳回。,\n'),
         ("a.csv", 'doc, text, label\n007, "Denied; late, too.", Finding\n007, 驳回。\n'),
         (
             "a.csv",
@@ -90,6 +95,11 @@ def test_every_form_of_a_table_gives_the_same_records(read, name, content):
         ("a.csv", "doc,text,Text\n1,a,b", 'line 1: two columns are called "text"'),
         ("a.csv", "doc,text\n1,a\n,b", 'line 3: "doc" is empty'),
         ("a.xlsx", workbook(["doc", "text"], [], [1]), 'row 3: "text" is empty'),
+        ("a.jsonl", "\n", "holds no records"),
+        ("a.csv", "doc,text\n", "holds no records"),
+        ("a.xlsx", workbook(["doc", "text"]), "holds no records"),
+        ("a.xlsx", workbook(["doc", "text", "label"], [1, "a", "#N/A"]), 'row 2: "label" is #N/A'),
+        ("a.csv", "doc,text,other\n1,a,#N/A\n1,#NAME?,", 'line 3: "text" is #NAME'),
         ("a.pdf", "%PDF-1.4", "is a PDF document"),
     ],
 )
@@ -127,6 +137,50 @@ def test_excel_values_are_text_as_shown(read):
     ]
 
 
+def old_workbook(*rows):
+    """Beside a hidden sheet with the same columns. A cell is a value, or a value and its number format."""
+    book = xlwt.Workbook()
+    sheet, hidden = book.add_sheet("2020"), book.add_sheet("Old")
+    hidden.visibility = 1
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            value, form = cell if isinstance(cell, tuple) else (cell, "General")
+            for one in (sheet, hidden) if value is not None else ():
+                one.write(number, column, value, xlwt.easyxf(num_format_str=form))
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("name", ["a.xls", "a.xlsx", "upload"])
+def test_old_excel_values_are_text_as_shown(read, name):
+    rows = [[(7, "000"), (datetime(2020, 1, 2), "d/m/yy"), True], [1302554, "驳回。\n😀"], [1.5, (time(9, 30), "h:mm")]]
+    content = old_workbook(["Title"], [], *([None, *row] for row in (["Doc", "Text", "Label"], *rows)))
+    assert read(name, content) == [
+        {"doc": "007", "text": "2020-01-02", "label": "TRUE"},
+        {"doc": "1302554", "text": "驳回。\n😀", "label": None},
+        {"doc": "1.5", "text": "09:30:00", "label": None},
+    ]
+
+
+def test_an_old_workbook_with_a_password_is_named(read):
+    # The record that follows the first one becomes FILEPASS.
+    content = old_workbook(["doc", "text"]).replace(b"\xe1\x00\x02\x00", b"\x2f\x00\x02\x00", 1)
+    with pytest.raises(InputError, match=r"a\.xls has a password"):
+        read("a.xls", content)
+
+
+def test_an_old_workbook_whose_sectors_loop_is_refused(read, monkeypatch):
+    monkeypatch.setattr(isolation, "MAX_CHILD_SECONDS", 2)
+    content = bytearray(old_workbook(["doc", "text"]))
+    # The workbook becomes a short stream, and its first sector a table in which short sector 0 follows itself.
+    struct.pack_into("<ii", content, 60, 0, 1)
+    struct.pack_into("<i", content, 512, 0)
+    struct.pack_into("<i", content, 512 * (1 + struct.unpack_from("<i", content, 76)[0]), -2)
+    struct.pack_into("<ii", content, content.index("Workbook".encode("utf-16-le")) + 116, 0, 100)
+    with pytest.raises(InputError, match="than the limit"):
+        read("a.xls", bytes(content))
+
+
 def test_the_sheet_with_the_columns_is_read_and_two_are_refused(read):
     book = workbook(["Notes"])
     for row in (["doc", "text"], ["1", "a"]):
@@ -140,6 +194,18 @@ def test_the_sheet_with_the_columns_is_read_and_two_are_refused(read):
 def test_a_dash_reads_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"doc;text\n1;a\n")))
     assert read_records("-", ["doc", "text"]) == [{"doc": "1", "text": "a"}]
+
+
+def test_a_label_typed_in_several_ways_is_one_label(tmp_path):
+    typed = ["legal rule", "Legal Rule", "Legal\xa0Rule", "Ｌｅｇａｌ Rule", "Legal Rule", "Legal Rule.", "-1", "1"]
+    (tmp_path / "a.csv").write_bytes("".join(["doc,text,label\n", *(f"1,a,{one}\n" for one in typed)]).encode())
+    assert read_corpus(tmp_path / "a.csv").corpus.labels == ["Legal Rule"] * 6 + ["-1", "1"]
+
+
+def test_a_number_that_cannot_be_read_is_quoted(tmp_path):
+    (tmp_path / "a.csv").write_text("id;facts;draft;position\n1;a;b;1,200")
+    with pytest.raises(InputError, match="line 2: \"position\" is not usable as '1,200'"):
+        read_drafts(tmp_path / "a.csv")
 
 
 def test_a_corpus_groups_scattered_rows_and_remembers_their_order(tmp_path):

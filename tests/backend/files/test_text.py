@@ -9,7 +9,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 
-from glossator.files import limits, pdf
+from glossator.files import isolation, limits
 from glossator.files.text import read_text, text_from_bytes
 from glossator_models.errors import InputError
 
@@ -116,6 +116,13 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path):
     [
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a.doc", "old format .* Save it as .docx"),
         (b"{\\rtf1 Denied.}", "a.doc", "Rich Text"),
+        (b"\xd0\xcf\x11\xe0" + "WordDocument Workbook".encode("utf-16-le"), "a.doc", "Word's old format"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "has a password"),
+        (b"\xd0\xcf\x11\xe0 cut", "a.xls", "damaged"),
+        (b"<html><table><tr><td>text", "a.xls", "web page .* Save it as .xlsx"),
+        (b"MIME-Version: 1.0", "a.doc", "web page .* Save it as .docx"),
+        (b"PK\x03\x04", "a.odt", "OpenDocument file. Save it as .docx"),
+        (b"PK\x03\x04 xl/workbook.bin", "a.xlsb", "binary Excel .* Save it as .xlsx"),
         (b"PK\x03\x04 cut", "a.docx", "damaged"),
         (b"PK\x03\x04", "a.zip", "Unpack it"),
         (b"%PDF-1.7 cut", "a.pdf", "damaged"),
@@ -159,7 +166,7 @@ def test_one_scanned_page_is_marked_in_the_text():
 
 
 def test_a_pdf_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(pdf, "MAX_PDF_SECONDS", 0.001)
+    monkeypatch.setattr(isolation, "MAX_CHILD_SECONDS", 0.001)
     with pytest.raises(InputError, match="takes longer than the limit"):
         text_from_bytes(pdf_file(page("Denied.")), "a.pdf")
 

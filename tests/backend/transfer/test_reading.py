@@ -51,6 +51,10 @@ def test_the_projects_own_name_for_the_text_is_found(read):
     assert (dossier.title, dossier.text, dossier.data["judge"]) == ("One", "Denied.", "Judge A")
 
 
+def test_text_that_a_database_saved_as_xls_is_a_table(read):
+    assert [one.text for one in read("a.xls", "title\ttext\nOne\tDenied.\nTwo\tGranted.\n")] == ["Denied.", "Granted."]
+
+
 def test_what_the_label_command_guessed_is_not_taken_for_a_label(read):
     rows = [{"doc": 1, "text": "Seen.", "label": "Evidence"}, {"doc": 1, "text": "No.", "label": "Rule", "score": 0.9}]
     (dossier,) = read("a.json", rows)
