@@ -221,6 +221,61 @@ def test_export_then_import_loses_nothing_and_takes_no_guess(desk, write, tmp_pa
         assert again.load(path) == "Transfer: documents there already: 3\n"
 
 
+CONTROLS = (
+    '<Rating name="stars" toName="text"/><Number name="years" toName="text"/><TextArea name="remark" toName="text"/>'
+    '<Choices name="sure" toName="text" perRegion="true"><Choice value="Yes"/></Choices>'
+    '<Choices name="outcome" toName="text"><Choice value="Lost"/></Choices>'
+    '<Labels name="party" toName="text"><Label value="Expert"/></Labels>'
+    '<Relations><Relation value="supports"/></Relations></View>'
+)
+
+
+@pytest.mark.parametrize(("suffix", "is_there"), [("jsonl", False), ("csv", True), ("json", False)])
+def test_all_of_a_persons_annotation_survives_export_and_import(desk, write, tmp_path, suffix, is_there):
+    def item(id, name, kind, words=None, **value):
+        place = dict(zip(("start", "end"), where(TEXT, words), strict=True), text=words) if words else {}
+        fields = {"id": id, "from_name": name, "to_name": "text", "type": kind}
+        return fields | {"value": place | value, "origin": "manual"}
+
+    source, target = desk(), desk()
+    for one in (source, target):
+        one.studio.update_project(one.project.number, label_config=one.project.config[: -len("</View>")] + CONTROLS)
+    ours = {"glossator": {"origin": "suggestion", "values": ["Finding"]}}
+    accepted = item("007", "label", "labels", DENIED, labels=["Finding"]) | {"origin": "prediction", "meta": ours}
+    work = [
+        item("-a", "label", "labels", SEEN, labels=["Evidence"]) | {"meta": {"text": ["Unsure"]}, "parentID": "007"},
+        accepted,
+        item("b", "label", "labels", COSTS, labels=["Finding"])
+        | {"origin": "prediction", "meta": ours | {"text": ["My own note"]}},
+        item("-a", "sure", "choices", SEEN, choices=["Yes"]),
+        item("c", "party", "labels", "examiner", labels=["Expert"]),
+        item("d", "stars", "rating", rating=4),
+        item("e", "years", "number", number=0),
+        item("f", "remark", "textarea", text=["Hard case"]),
+        item("g", "outcome", "choices", choices=["Lost"]) | {"origin": "prediction"},
+        {"type": "relation", "from_id": "c", "to_id": "007", "direction": "right", "labels": ["supports"]},
+    ]
+    tools = [
+        item("h", "glossator_probe", "labels", SEEN, labels=["Find similar"]),
+        item("i", "glossator_panel", "textarea", text=["Another document"]),
+    ]
+    quoting = accepted | {"meta": ours | {"text": ["Suggested.", "Another document"]}}
+    source.load(document := write("a.txt", TEXT))
+    body = {"result": [work[0], quoting, *work[2:], *tools]}
+    source.studio.call("POST", f"/api/tasks/{source.tasks()[0].id}/annotations/", body)
+    path = tmp_path / f"out.{suffix}"
+    assert "left out" not in source.run("export", "--out", path).stderr
+    assert "Another document" not in path.read_text()
+    if suffix == "json":
+        assert json.loads(path.read_text())[0]["annotations"][0]["result"] == work
+    if is_there:
+        target.load(document)
+    target.load(path)
+    assert target.load(path) == "Transfer: documents there already: 1\n"
+    (made,) = target.studio.call("GET", f"/api/tasks/{target.tasks()[0].id}/annotations/")
+    assert made["result"] == work
+
+
 def test_label_studios_own_export_comes_in_under_other_names(desk, write):
     span = {"start": 1, "end": 1 + len(SEEN), "labels": ["Evidence"]}
     item = {"id": "r1", "from_name": "role", "to_name": "body", "type": "labels", "value": span}

@@ -64,7 +64,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Submitted:
-    """An annotation. `results` are items of a Label Studio export that pass through unread."""
+    """An annotation. `results` are its extras, which pass through unread and overrule `answers` to their controls."""
 
     id: int
     author: Author = None
@@ -73,7 +73,7 @@ class Submitted:
     seconds: float | None = None
     offered: int = 0
     answers: list[Answer] = field(default_factory=list)
-    results: list[Any] = field(default_factory=list)
+    results: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +100,7 @@ class Dossier:
 
 def as_record(value: Labelled | Submitted | Answer | Guess) -> dict[str, Any]:
     """For JSON."""
-    record = {name: getattr(value, name) for name in value.__dataclass_fields__ if name not in ("region_id", "results")}
+    record = {name: getattr(value, name) for name in value.__dataclass_fields__}
     record |= {name: time.isoformat() for name, time in record.items() if isinstance(time, datetime)}
     if isinstance(value, Submitted):
         record["answers"] = [as_record(answer) for answer in value.answers]

@@ -5,11 +5,13 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any, TextIO
 
 from glossator.service import Service
 from glossator.store.database import chunks
 from glossator.store.tables import Project
+from glossator.studio.client import Studio
 from glossator.studio.exchange import write_task
 from glossator.studio.layout import Kind
 from glossator.studio.transport import StudioError
@@ -17,9 +19,12 @@ from glossator.syncing import ProjectGoneError, sync_project
 from glossator.transfer import spreadsheet
 from glossator.transfer.choices import Report
 from glossator.transfer.dossier import Dossier, Guess, Status, as_record, to_json
+from glossator.transfer.extras import fetch_results, with_extras
 from glossator.transfer.gathering import Gatherer, Judged, judged_tasks, live_task_ids
 from glossator_models.errors import InputError
 from glossator_models.progress import Progress, no_progress
+
+_TASKS_PER_REQUEST = 100
 
 
 def export_project(
@@ -27,7 +32,7 @@ def export_project(
 ) -> Report:
     """`form` is jsonl, csv, label-studio or corpus. `out` must leave line endings alone."""
     report = Report()
-    emails = _catch_up(service, known, report, progress)
+    studio, emails = _catch_up(service, known, report, progress)
     project = service.project(known.id)
     layout = project.layout
     if layout.kind not in (Kind.SENTENCES, Kind.REVISION):
@@ -39,10 +44,20 @@ def export_project(
 
     def documents() -> Iterator[tuple[Judged, Dossier]]:
         split_all = guesses or form == "corpus"
-        for judged in judged_tasks(service, project, live_task_ids(service, project), progress, "exporting", split_all):
-            dossier = replace(gatherer.dossier(judged), guesses=guess(judged) if guess else [])
-            _note(report, judged, dossier)
-            yield judged, dossier
+        tasks = judged_tasks(service, project, live_task_ids(service, project), progress, "exporting", split_all)
+        while some := list(islice(tasks, _TASKS_PER_REQUEST)):
+            annotated = [judged.marked.task.number for judged in some if judged.marked.annotations]
+            results = fetch_results(studio, project.number, annotated) if studio and form != "corpus" else {}
+            for judged in some:
+                dossier = replace(gatherer.dossier(judged, results), guesses=guess(judged) if guess else [])
+                _note(report, judged, dossier)
+                yield judged, dossier
+
+    if studio is None and form != "corpus":
+        report.remarks.append(
+            "Any ratings, relations, per-region answers and notes are left out. Only Label Studio holds them, and it "
+            "could not be asked."
+        )
 
     match form:
         case "jsonl":
@@ -59,20 +74,23 @@ def export_project(
         case _:
             out.write("[")
             for position, (_, dossier) in enumerate(documents()):
-                out.write((",\n" if position else "\n") + json.dumps(write_task(layout, dossier), ensure_ascii=False))
+                task = write_task(layout, with_extras(layout, dossier))
+                out.write((",\n" if position else "\n") + json.dumps(task, ensure_ascii=False))
             out.write("\n]\n")
     return report
 
 
-def _catch_up(service: Service, project: Project, report: Report, progress: Progress) -> Mapping[int, str]:
-    """Take in what events missed, and return people's email addresses. Labels can be had without Label Studio."""
+def _catch_up(
+    service: Service, project: Project, report: Report, progress: Progress
+) -> tuple[Studio | None, Mapping[int, str]]:
+    """Take in what events missed, and return Label Studio, if it answers, with people's email addresses."""
     try:
         if studio := service.studio():
             sync_project(service, project, progress=progress)
-            return {person.id: person.email for person in studio.people()}
+            return studio, {person.id: person.email for person in studio.people()}
     except (StudioError, ProjectGoneError) as error:
         report.remarks.append(f"{error} This export is what Glossator last heard.")
-    return {}
+    return None, {}
 
 
 def _note(report: Report, judged: Judged, dossier: Dossier) -> None:

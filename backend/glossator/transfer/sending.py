@@ -18,6 +18,7 @@ from glossator.studio.exchange import add_annotation, import_form, submitted_reg
 from glossator.studio.transport import StudioError
 from glossator.transfer.choices import Report
 from glossator.transfer.dossier import Dossier, Labelled, Submitted
+from glossator.transfer.extras import with_extras
 
 # Small enough that annotators are not kept waiting for Label Studio's database.
 _TASKS_PER_REQUEST = 200
@@ -102,7 +103,8 @@ class Sender:
     def _create(self, parcels: Sequence[Parcel]) -> None:
         if not parcels:
             return
-        tasks = [import_form(self.project.layout, parcel.dossier) for parcel in parcels]
+        layout = self.project.layout
+        tasks = [import_form(layout, with_extras(layout, parcel.dossier)) for parcel in parcels]
         try:
             numbers = [0] * len(tasks) if self.dry_run else self.studio.import_tasks(self.project.number, tasks)
         except StudioError as error:
@@ -131,13 +133,15 @@ class Sender:
             present = annotations_of(session, [task.id])[task.id] if task else []
         absent = [one for one in dossier.annotations if not any(self._same(dossier, one, held) for held in present)]
         authors = {held.author for held in present}
+        layout = self.project.layout
         for one in absent:
             if one.author in authors:
                 self.report.remarks.append(
                     f"{parcel.place}: its labels are left out: task {number} has other work by the same person."
                 )
             else:
-                add_annotation(self.studio, number, self.project.layout, dossier, one)
+                whole = with_extras(layout, replace(dossier, annotations=[one]))
+                add_annotation(self.studio, number, layout, whole, *whole.annotations)
                 self.report.tally["labels added"] += sum(label.annotation == one.id for label in dossier.labels)
         if absent:
             self._read_back([parcel])

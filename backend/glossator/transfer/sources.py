@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,8 @@ from glossator.studio import exchange
 from glossator.studio.layout import Kind, Layout
 from glossator.transfer import spreadsheet
 from glossator.transfer.choices import Choices, Report
-from glossator.transfer.dossier import FORMAT_KEY, Dossier, from_json
+from glossator.transfer.dossier import FORMAT_KEY, Dossier, Submitted, from_json
+from glossator.transfer.extras import extras_in
 from glossator.transfer.published import Fields, read_case, read_document, read_sentences
 from glossator_models.errors import InputError
 from glossator_models.revision.cases import Case
@@ -73,10 +75,7 @@ def read_source(source: Source, layout: Layout, choices: Choices, report: Report
     is_json = not source.path.suffix and JSON_START.match(content[:1000].decode("utf-8-sig", "ignore"))
     is_table = kind is Format.TEXT and (choices.columns or is_json)
     if kind in (Format.JSON, Format.CSV, Format.EXCEL) or is_table:
-        file = _records(content, name, layout, choices)
-        if not file.records:
-            raise InputError(f"{name} is empty.")
-        return list(_items(file, source.title, layout, choices, report))
+        return list(_items(_records(content, name, layout, choices), source.title, layout, choices, report))
     if layout.kind is Kind.REVISION:
         raise InputError(f'{name} is one text. A revision project takes records with "facts", and "draft" or "view".')
     dossier = Dossier(title=source.title, text=text_from_bytes(content, name))
@@ -159,7 +158,13 @@ def _read_rows(rows: Sequence[Record]) -> Dossier:
 def _read_task(record: Record, title: str, layout: Layout, choices: Choices) -> Dossier:
     fields = _fields(record["data"], layout, choices)
     title = fields.title(f"Task {record['id']}" if "id" in record else title)
-    return exchange.read_task(layout, record, fields.key(_text_role(layout)) or layout.labelling.field, title)
+    dossier = exchange.read_task(layout, record, fields.key(_text_role(layout)) or layout.labelling.field, title)
+
+    def completed(one: Submitted) -> Submitted:
+        result = record["annotations"][one.id].get("result") or []
+        return replace(one, results=list(extras_in(layout, result, lambda item: item not in one.results)))
+
+    return replace(dossier, annotations=list(map(completed, dossier.annotations)))
 
 
 def _read_judgment(fields: Fields, title: str) -> Case:

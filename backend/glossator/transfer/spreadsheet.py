@@ -10,10 +10,10 @@ from glossator.files.json_records import parse_json
 from glossator.transfer.dossier import Dossier, Status, as_record, checked, to_json
 from glossator_models.errors import InputError
 
-_WORDS = ("title", "label", "text", "author", "batch")
+_WORDS = ("title", "label", "text", "author", "batch", "region_id")
 COLUMNS = (
     *("kind", "id", "title", "start", "end", "label", "text", "author", "origin"),
-    *("status", "annotation", "batch", "time", "score"),
+    *("status", "annotation", "batch", "time", "score", "region_id"),
 )
 _PIECE = 16_000
 """A cell of Excel holds 32,767 UTF-16 units, and a character can take two."""

@@ -57,18 +57,29 @@ def test_two_phrases_of_one_sentence_both_count(caller):
 def test_probes_and_our_panels_stay_out_of_every_format(client, form):
     extra = (
         '<Labels name="probe" toName="body" smartOnly="true"><Label value="Find similar"/></Labels>'
-        '<TextArea name="panel" toName="body"/><TextArea name="remark" toName="body"/></View>'
+        '<TextArea name="glossator_panel" toName="body"/><TextArea name="remark" toName="body"/></View>'
     )
     caller = Caller(client, CONFIG.replace("</View>", extra))
     (task,) = caller.add(TEXT)
     box = {"to_name": "body", "type": "textarea"}
     result = [span(TEXT, SEEN, "Evidence"), span(TEXT, DENIED, "Find similar", "probe")]
-    result.append({**box, "from_name": "panel", "origin": "prediction", "value": {"text": ["Another document"]}})
+    result.append({**box, "from_name": "glossator_panel", "value": {"text": ["Another document"]}})
     result.append({**box, "from_name": "remark", "value": {"text": ["Hard case"]}})
     caller.annotate(task, result)
     output = export("--format", form).stdout
     found = [word for word in ("Evidence", "Hard case", "Find similar", "Another document") if word in output]
     assert found == ["Evidence"] + ["Hard case"] * (form != "corpus")
+
+
+def test_documents_come_in_the_projects_order_however_they_were_heard_of(caller):
+    caller.send(caller.event("TASKS_CREATED", tasks=[caller.task(number, DENIED) for number in range(60, 0, -1)]))
+    assert [record["id"] for record in lines(export())] == list(range(1, 61))
+
+
+def test_an_export_without_label_studio_says_what_it_lacks(caller):
+    (task,) = caller.add(TEXT)
+    caller.annotate(task, {SEEN: "Evidence"})
+    assert "ratings, relations, per-region answers and notes are left out" in export().stderr
 
 
 def test_guesses_come_only_on_request_and_never_as_labels(caller, tmp_path):
