@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from glossator.jobs.run import Run
 from glossator.publishing import is_ours
 from glossator.records import TaskRecord
+from glossator.review.upkeep import note_gone
 from glossator.service import Service
 from glossator.store.database import chunks
 from glossator.store.facts import PEOPLE, set_fact
@@ -82,9 +83,9 @@ def _gone(project: Project) -> ProjectGoneError:
 def _refresh_project(service: Service, studio: Studio, known: Project) -> Project:
     record = studio.project(known.number)
     gone = record is None or record.created != known.created
-    if gone != known.gone:
-        with service.store.writing(known.id) as (_, project):
-            project.gone = gone
+    if gone or known.gone:
+        with service.store.writing(known.id) as (session, project):
+            note_gone(session, project, gone)
     if record is None or gone:
         raise _gone(known)
     people = {str(person.id): person.name for person in studio.people()}

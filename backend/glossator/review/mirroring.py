@@ -23,6 +23,7 @@ _GRACE_SECONDS = 24 * 3600
 """A withdrawn task is deleted after this long, which is how long Label Studio holds a task for whoever opened it."""
 
 _UPDATES_PER_RUN = 40
+_OPEN = (Standing.ASKED, Standing.STOCK)
 _SENT = "sent"
 """An offer's `shown` from just before its import until we know what Label Studio holds."""
 
@@ -59,7 +60,7 @@ def mirror_offers(service: Service, project: Project, companion: Project) -> boo
         if one.offer.id in tasks:
             with unless_status(404):
                 studio.update_task(tasks[one.offer.id].id, **one.fields)
-        _note(service, project, one)
+        _note(service, one)
     for offer in expired:
         _delete(service, studio, offer, tasks.get(offer.id))
     return len(closed) > _UPDATES_PER_RUN
@@ -73,6 +74,11 @@ def _tasks_of(studio: Studio, companion: Project, offers: Sequence[ReviewOffer])
 
 
 def _wanted(session: Session, project: Project, offer: ReviewOffer, rows: Sequence[ReviewRow]) -> _Wanted:
+    if project.gone:
+        # Only what is shown changes, so a project that turns out to be there after all has lost nothing.
+        closed = Standing.ANSWERED if offer.answered else Standing.WITHDRAWN
+        blank = ReviewTask(offer.id, closed, "", None, project.layout.names, offer.label, [])
+        return _Wanted(offer, closed, write_task(blank))
     ids = [task_id for task_id in (offer.seed_task_id, *(row.task_id for row in rows)) if task_id]
     found = session.execute(select(Task.id, Task.title, Task.number).where(Task.id.in_(ids)))
     tasks = {task_id: (title, number) for task_id, title, number in found}
@@ -106,7 +112,7 @@ def _import(service: Service, studio: Studio, companion: Project, wanted: Sequen
         numbers = {str(task.data.get(OFFER_FIELD)): task.id for task in strays}
         for one in wanted:
             one.offer.number = numbers.get(one.offer.id)
-    if not (new := [one for one in wanted if one.offer.number is None and one.offer.is_open]):
+    if not (new := [one for one in wanted if one.offer.number is None and one.standing in _OPEN]):
         return
     with service.store.writing(new[0].offer.project_id) as (session, _):
         session.execute(
@@ -118,8 +124,8 @@ def _import(service: Service, studio: Studio, companion: Project, wanted: Sequen
         one.offer.shown = one.digest if one.standing is Standing.STOCK else _SENT
 
 
-def _note(service: Service, project: Project, wanted: _Wanted) -> None:
-    with service.store.writing(project.id) as (session, _):
+def _note(service: Service, wanted: _Wanted) -> None:
+    with service.store.writing(wanted.offer.project_id) as (session, project):
         offer = session.get_one(ReviewOffer, wanted.offer.id)
         if offer.number != wanted.offer.number:
             # An offer that had this number has lost its task, though we may not have heard of that yet.

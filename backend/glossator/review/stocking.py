@@ -36,8 +36,13 @@ def run_review(run: Run) -> None:
     with service.store.writing(run.project.id) as (session, project):
         forget_deleted(session, project, session.get_one(ReviewBookmark, project.id))
         companion = existing_companion(session, project)
-    if companion is None:
-        return
+    attend = mirror_offers if project.gone else _restock
+    if companion and attend(service, project, companion):
+        run.again()
+
+
+def _restock(service: Service, project: Project, companion: Project) -> bool:
+    """Returns whether there is more to do."""
     corpus = current_corpus(service, project.id)
     offerable = _offerable(service, corpus)
     more = project.options.review and _answer_questions(service, corpus, companion, offerable)
@@ -46,8 +51,7 @@ def run_review(run: Run) -> None:
     more |= mirror_offers(service, project, companion)
     if project.options.review and _top_up(service, corpus, companion, offerable):
         more |= mirror_offers(service, project, companion)
-    if more:
-        run.again()
+    return more
 
 
 def _offerable(service: Service, corpus: Corpus) -> Mask:
