@@ -7,9 +7,11 @@ from typing import Any
 from glossator.options import ProjectOptions
 from glossator.records import ProjectRecord
 from glossator.review.companion import ensure_companion
+from glossator.review.upkeep import note_gone
 from glossator.service import Service
+from glossator.settings import StudioAccess
 from glossator.store.jobs import owe
-from glossator.store.projects import record_project, set_options
+from glossator.store.projects import all_projects, record_project, set_options
 from glossator.store.tables import DEFAULT_VERSION, Project
 from glossator.studio.client import Studio
 from glossator.studio.layout import Kind, read_layout
@@ -53,6 +55,36 @@ def connect(
         raise
 
 
+def keep_access(service: Service, access: StudioAccess, project: Project) -> None:
+    """Save what connected `project`, and owe again the jobs that may have run meanwhile without it."""
+    service.settings.save_studio_access(access)
+    with service.store.session() as session:
+        family = [known for known in all_projects(session) if project.id in (known.id, known.parent_id)]
+    for known in family:
+        with service.store.writing(known.id) as (session, _):
+            owe(session, known.id, "sync")
+            owe(session, known.id, "review")
+
+
+def renew_credentials(service: Service, studio: Studio, project: Project) -> None:
+    """Give the project's backend and webhook our present credentials, if this Label Studio has the project."""
+    record = studio.project(project.number)
+    if record is None or record.created != project.created or project.backend_url is None:
+        return
+    try:
+        backend = our_backend(service, project, studio.backends(project.number))
+        # Label Studio never shows the password, but listing the backend has just tried it.
+        if backend and not backend.connected:
+            studio.save_backend(backend.id, project.number, backend.url, backend.title, _login(service))
+        ensure_webhook(service, studio, project.number, project.backend_url)
+    except StudioError as error:
+        raise _explain(error, project.backend_url) from error
+
+
+def _login(service: Service) -> tuple[str, str]:
+    return service.settings.username, service.settings.password
+
+
 def _existing(studio: Studio, number: int, config: str | None) -> ProjectRecord:
     record = studio.project(number)
     if record is None:
@@ -91,8 +123,7 @@ def _wire(
     try:
         # First, because Label Studio tries the address, and a wrong one must not move a webhook that works.
         if backend:
-            login = (service.settings.username, service.settings.password)
-            studio.save_backend(ours.id if ours else None, record.id, backend_url, title, login)
+            studio.save_backend(ours.id if ours else None, record.id, backend_url, title, _login(service))
         ensure_webhook(service, studio, record.id, backend_url, moved_from=known.backend_url)
         if backend:
             # Predictions imported before connecting would otherwise keep the stream from asking us.
@@ -100,7 +131,8 @@ def _wire(
     except StudioError as error:
         raise _explain(error, backend_url) from error
     with service.store.writing(known.id) as (session, project):
-        project.backend_url, project.model_version, project.gone = backend_url, title, False
+        project.backend_url, project.model_version = backend_url, title
+        note_gone(session, project, False)
         owe(session, project.id, "sync")
     ensure_companion(service, studio, project, backend_url)
     return record_project(service.store, record)

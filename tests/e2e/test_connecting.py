@@ -115,6 +115,36 @@ def test_doctor_names_what_is_broken_and_connect_mends_it(stack):
     assert "refused the token" in stack.run("connect", "--token", "wrong", "--labels", "A", succeeds=False)
 
 
+def test_if_none_repairs_a_changed_password_and_changes_nothing_else(stack):
+    project = stack.connect("--labels", "Evidence,Rule", "--keep-config")
+    before = stack.studio.call("GET", "/api/projects/")["count"], stack.studio.project(project.number).config
+    stack.stop()
+    stack.settings["BASIC_AUTH_PASS"] = "changed"
+    stack.start()
+    report = stack.run("doctor", succeeds=False)
+    assert "cannot use the backend" in report and report.count("with other credentials") == 2
+
+    assert "connected already" in stack.run("connect", "--if-none", "--labels", "Other")
+
+    stack.run("doctor")
+    assert (stack.studio.call("GET", "/api/projects/")["count"], stack.studio.project(project.number).config) == before
+
+
+def test_deleting_a_project_takes_its_text_out_of_the_review_project(make_stack):
+    stack = make_stack(GLOSSATOR_SYNC_SECONDS="1").start()
+    project = stack.connect("--labels", "Evidence,Rule")
+    (reviews,) = [one.number for one in stack.service.projects() if one.parent_id]
+    stack.add(project, TEXT, TEXT, TEXT)
+
+    def quoted():
+        return str([task.data for task in stack.studio.tasks(reviews, list(stack.studio.task_stamps(reviews)))])
+
+    eventually(lambda: DUTY in quoted())
+    stack.studio.delete_project(project.number)
+    eventually(lambda: not any(words in quoted() for words in (DAMP, DUTY, "Decision")))
+    assert stack.studio.task_stamps(reviews)
+
+
 @pytest.fixture
 def guarded_studio(new_studio_folder, tmp_path):
     """With only one of the two address switches, and only personal tokens."""

@@ -26,7 +26,9 @@ from glossator.studio.templates import TEMPLATES
     help=f"Where Label Studio reaches `glossator serve`. Default: as connected, or http://127.0.0.1:{DEFAULT_PORT}.",
 )
 @click.option("--no-backend", is_flag=True, help="Add only the webhook: the project's own backend forwards to us.")
-@click.option("--if-none", is_flag=True, help="Do nothing if a project is connected already; for start-up scripts.")
+@click.option(
+    "--if-none", is_flag=True, help="For start-up scripts: if a project is connected, only renew credentials."
+)
 @click.option("--review/--no-review", default=None, help="Keep a companion project of review tasks. Default: yes.")
 @click.option("--keep-config", is_flag=True, help='Add no "Find similar" and no link to the labelling config.')
 @project_options
@@ -47,9 +49,9 @@ def command(
 ) -> None:
     """Set up a Label Studio project, new or existing, to work with the running server.
 
-    The URL and token are kept in the data folder, for the server and for later commands.
+    Once that has worked, the URL and token are kept in the data folder, for the server and for later commands.
     """
-    from glossator.connecting import connect
+    from glossator.connecting import connect, keep_access, renew_credentials
     from glossator.review.companion import companion_of
     from glossator.service import Service
     from glossator.studio.client import Studio
@@ -59,16 +61,17 @@ def command(
     names = [name for listed in labels for name in re.split("[,，]", listed) if name.strip()]
     config = make_config(template, names) if names or template else None
     service = Service.open(data_dir)
-    if if_none and any(project.backend_url for project in service.projects()):
-        click.echo("A project is connected already.")
-        return
     saved = service.settings.studio_access()
     url = (url or (saved.url if saved else click.prompt("Label Studio's URL"))).rstrip("/")
     token = token or (saved.token if saved and saved.url == url else click.prompt("Token", hide_input=True))
     access = StudioAccess(url, token.strip())
     studio = Studio(access)
     studio.me()
-    service.settings.save_studio_access(access)
+    if if_none and (connected := [project for project in service.projects() if project.backend_url]):
+        for project in connected:
+            renew_credentials(service, studio, project)
+        click.echo("A project is connected already.")
+        return
     project = connect(
         service,
         studio,
@@ -80,6 +83,7 @@ def command(
         backend=not no_backend,
         keep_config=keep_config,
     )
+    keep_access(service, access, project)
     click.echo(f"Connected project {project.number}, {project.name}: {url}/projects/{project.number}")
     with service.store.session() as session:
         if companion := companion_of(session, project):
