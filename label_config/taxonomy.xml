@@ -8,7 +8,9 @@
       </Choice>
     </Taxonomy>
   </View>
-  <View style="line-height: 1.8; max-width: 60em">
+  <View className="named-spans" style="line-height: 1.8; max-width: 60em">
+    <!-- A tree's labels have no row of coloured buttons to read the spans by, so each span says its own. -->
+    <Style>.named-spans .htx-highlight.htx-no-label::after { display: inline; }</Style>
     <Text name="text" value="$text"/>
   </View>
   <View className="glossator">

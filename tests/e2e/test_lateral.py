@@ -147,3 +147,43 @@ def test_one_sentence_tasks_get_annotations_by_the_author_and_undo_removes_those
     eventually(lambda: labels() == [[], ["Finding"], [], ["Rule"], [], []])
     press(page, "Shift+U")
     eventually(lambda: labels() == [["Rule"], ["Finding"], [], ["Rule"], ["Rule"], []])
+
+
+def test_one_sentence_tasks_open_at_the_first_unfinished_one_and_n_goes_on_past_the_run(stack, page):
+    project = stack.connect("--labels", "Rule", "--template", "sentences", "--no-review")
+    done = [{"result": [{"from_name": "label", "to_name": "text", "type": "choices", "value": {"choices": ["Rule"]}}]}]
+    sentences = [{"data": {"text": f"Rule {n}."}, "annotations": [] if n in (55, 119) else done} for n in range(120)]
+    tasks = stack.studio.import_tasks(project.number, sentences)
+    stack.run("sync")
+    stack.settle("index")
+
+    page.goto(f"{stack.url}/projects/{project.number}/lateral")
+    page.fill("#token", stack.label_studio.login.token)
+    press(page, "Enter")
+    expect(page.locator("#votes")).to_have_text(f"Task {tasks[55]} has no label")
+    expect(page.locator("#context")).to_be_hidden()
+    for key, position in (("n", 119), ("Shift+N", 55)):
+        press(page, key)
+        expect(page.locator("#votes")).to_have_text(f"Task {tasks[position]} has no label")
+
+
+def test_a_trees_labels_are_told_apart_on_the_lateral_page_and_in_the_editor(stack, editor):
+    project = stack.connect("--labels", "Facts > Other,Law > Other,Law > Rule", "--no-review")
+    (task,) = stack.add(project, f"{RELATED} {RULE} {UNRELATED}")
+    stack.settle()
+
+    page = editor.page
+    page.goto(f"{stack.url}/projects/{project.number}/lateral")
+    page.fill("#token", stack.label_studio.login.token)
+    press(page, "Enter")
+    expect(page.locator(".sentence[aria-selected=true]")).to_have_text(RELATED)
+    for position, (digit, shown) in enumerate((("1", "Facts > Other"), ("3", "Rule"), ("5", "Law"))):
+        page.locator(".sentence").nth(position).click()
+        press(page, digit)
+        expect(page.locator("#message")).to_have_text(f"Labelled 1 sentence as {shown}")
+
+    stack.settle()
+    editor.open_row(project.number, task)
+    eventually(lambda: editor.highlights() == {RELATED: "Facts / Other", RULE: "Law / Rule", UNRELATED: "Law"}, 20)
+    assert page.locator(".htx-highlight").first.evaluate("span => getComputedStyle(span, '::after').display") != "none"
+    screenshot(page, "taxonomy")

@@ -4,10 +4,11 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, render_template, request
 from pydantic import BaseModel, ValidationError
+from sqlalchemy import select
 
 from glossator.pages.access import accepts, current_project, visitor
 from glossator.server.context import service
-from glossator.store.tables import Project
+from glossator.store.tables import Project, Task
 from glossator.studio.layout import Kind
 from glossator_models.errors import InputError
 
@@ -52,6 +53,18 @@ def documents() -> dict[str, Any]:
     from glossator.lateral.reading import list_documents
 
     return list_documents(service(), _project(), _number("around"), request.args.get("title", ""))
+
+
+@blueprint.get("/unfinished")
+def unfinished() -> dict[str, int | None]:
+    """The nearest task that is not done: before the task `before`, or else after `after`."""
+    found = select(Task.number).where(Task.project_id == _project().id, Task.digest != "", ~Task.done).limit(1)
+    if before := _number("before"):
+        found = found.where(Task.number < before).order_by(Task.number.desc())
+    else:
+        found = found.where(Task.number > _number("after")).order_by(Task.number)
+    with service().store.session() as session:
+        return {"task": session.scalar(found)}
 
 
 @blueprint.get("/document")

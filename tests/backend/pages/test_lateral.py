@@ -154,6 +154,13 @@ def test_one_sentence_tasks_are_read_as_a_run(service, client, monkeypatch):
     assert run["sentences"][0] == {"task": 10, "start": 1, "text": "Sentence 10. Still the same.", "gap": " "}
 
 
+def test_the_nearest_unfinished_task_is_found_in_either_direction(person, caller):
+    for task in (1, 3, 5):
+        caller.annotate(task, {RELATED: "Finding"})
+    asked = ({}, {"after": 2}, {"after": 4}, {"before": 5}, {"before": 4}, {"before": 2})
+    assert [person.get("unfinished", **edge)["task"] for edge in asked] == [2, 4, None, 4, 2, None]
+
+
 def test_bad_input_is_named_and_changes_nothing(person):
     assert person.get("similar", 400, task=1, top=501)["error"].startswith("top: ")
     assert person.get("similar", 400, task="9" * 30)["error"].startswith("task: ")

@@ -6,7 +6,7 @@ export const desk = byId("desk");
 export const wholeDocuments = desk.dataset.unit === "documents";
 export const SEPARATOR = " > ";
 
-/** Each label's colour, count and digit, by name, in the config's order. */
+/** Each label's colour, count, digit and short name, by name, in the config's order. */
 export const labels = new Map();
 
 export function get(path, parameters = {}, signal) {
@@ -41,7 +41,8 @@ export function complain(error) {
 }
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-export const shortName = (name) => name.split(SEPARATOR).at(-1);
+export const lastStep = (name) => name.split(SEPARATOR).at(-1);
+export const shortName = (name) => labels.get(name)?.short ?? lastStep(name);
 export const colourOf = (name) => labels.get(name)?.colour ?? "gray";
 export const linkTo = ({ task, start }) => `${location.pathname}?task=${task}&at=${start ?? 0}`;
 

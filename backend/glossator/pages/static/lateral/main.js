@@ -14,9 +14,8 @@ function placeOf(address) {
 }
 
 async function openFirst() {
-  const { documents } = await get("documents");
-  const first = documents.find((one) => !one.done) ?? documents[0];
-  if (first) await reader.open(first.task);
+  const first = (await get("unfinished")).task ?? (await get("documents")).documents[0]?.task;
+  if (first) await reader.open(first);
   else reader.showNothing("This project has no documents yet. They appear here as soon as they are imported.");
 }
 

@@ -1,6 +1,6 @@
 // Choosing a label by typing part of its name, for projects with more labels than digits.
 import { element } from "../pages.js";
-import { SEPARATOR, byId, clamp, labels, select, shortName } from "./desk.js";
+import { SEPARATOR, byId, clamp, labels, lastStep, select } from "./desk.js";
 
 const dialog = byId("picker");
 const input = byId("label-name");
@@ -18,7 +18,7 @@ export function pickLabel(then) {
 function draw() {
   const typed = input.value.toLowerCase().trim();
   const rank = (name) =>
-    shortName(name).toLowerCase() === typed ? 0 : shortName(name).toLowerCase().startsWith(typed) ? 1 : 2;
+    lastStep(name).toLowerCase() === typed ? 0 : lastStep(name).toLowerCase().startsWith(typed) ? 1 : 2;
   names = [...labels.keys()].filter((name) => typed.split(/\s+/).every((word) => name.toLowerCase().includes(word)));
   names.sort((one, other) => rank(one) - rank(other));
   const option = (name) => {
@@ -27,7 +27,7 @@ function draw() {
       .slice(0, -1)
       .map((step) => `${step} › `);
     const properties = { role: "option", onclick: () => choose(name), "--colour": labels.get(name).colour };
-    return element("div", properties, element("i"), element("span", { className: "muted" }, parents), shortName(name));
+    return element("div", properties, element("i"), element("span", { className: "muted" }, parents), lastStep(name));
   };
   byId("choices").replaceChildren(...names.map(option));
   move(-Infinity);

@@ -97,7 +97,8 @@ function announce() {
   const votes = (shown.labels[cursor]?.votes ?? []).map(([label, person, how]) =>
     element("span", {}, chip(label), ` ${person}, ${how}`),
   );
-  const place = element("span", {}, `Sentence ${cursor + 1}${shown.labels[cursor] ? "" : " has no label"}`);
+  const name = wholeDocuments ? `Sentence ${cursor + 1}` : `Task ${seed().task}`;
+  const place = element("span", {}, `${name}${shown.labels[cursor] ? "" : " has no label"}`);
   byId("votes").replaceChildren(place, ...votes);
   reader.dispatchEvent(new Event("seed"));
 }
@@ -131,9 +132,14 @@ export async function move(steps) {
   else moveTo(cursor + steps);
 }
 
-export function nextUnlabelled(direction) {
+export async function nextUnlabelled(direction) {
   for (let position = cursor + direction; nodes[position]; position += direction) {
     if (!shown.labels[position]?.label) return moveTo(position);
+  }
+  if (shown && !wholeDocuments) {
+    const edge = direction > 0 ? { after: shown.sentences.at(-1).task } : { before: shown.sentences[0].task };
+    const { task } = await get("unfinished", edge);
+    if (task) return open(task);
   }
   say(`No unlabelled sentence ${direction > 0 ? "below" : "above"} this one.`);
 }

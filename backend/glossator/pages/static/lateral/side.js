@@ -1,6 +1,6 @@
 // The left pane: the label tree with counts, and the documents.
 import { element } from "../pages.js";
-import { SEPARATOR, byId, complain, counted, get, labels, latestOnly, linkTo, shortName } from "./desk.js";
+import { SEPARATOR, byId, complain, counted, get, labels, lastStep, latestOnly, linkTo } from "./desk.js";
 import { wholeDocuments } from "./desk.js";
 import { reader, seed } from "./reader.js";
 
@@ -11,10 +11,13 @@ let around = 0;
 export function showOverview(overview) {
   const names = overview.labels.map((label) => label.name);
   const leaves = names.filter((name) => !names.some((other) => other.startsWith(name + SEPARATOR)));
+  const keyed = [...new Set([...leaves, ...names])];
+  const steps = names.map(lastStep);
   labels.clear();
   for (const { name, colour, count } of overview.labels) {
-    const digit = "1234567890"[leaves.indexOf(name)];
-    labels.set(name, { colour: CSS.supports("color", colour) ? colour : "gray", count, digit });
+    const digit = "1234567890"[keyed.indexOf(name)];
+    const short = steps.indexOf(lastStep(name)) === steps.lastIndexOf(lastStep(name)) ? lastStep(name) : name;
+    labels.set(name, { colour: CSS.supports("color", colour) ? colour : "gray", count, digit, short });
   }
   const labelled = overview.labels.reduce((sum, label) => sum + label.count, 0);
   byId("coverage").textContent = `${labelled.toLocaleString("en")} of ${counted(overview.sentences, "sentence")}`;
@@ -62,7 +65,7 @@ function line({ path, count, children }, depth) {
       "button",
       { title: `Label as ${path}`, disabled: !label, "data-name": path },
       element("i"),
-      element("span", { className: "name" }, shortName(path)),
+      element("span", { className: "name" }, lastStep(path)),
       element("span", { className: "count" }, count.toLocaleString("en")),
       label?.digit ? element("kbd", {}, label.digit) : element("span", { className: "no-key" }),
     ),
