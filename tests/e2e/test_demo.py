@@ -86,7 +86,8 @@ def test_the_demo_opens_labelled_stops_on_ctrl_c_and_resumes(installed, new_stud
     with demo(installed / "wheel", tmp_path, ports) as printed:
         token = re.search(r"Token: +(\w+)", printed)[1]
         studio = Studio(StudioAccess(f"http://127.0.0.1:{ports[1]}", token))
-        decisions, drafts = map(int, re.findall(r"/projects/(\d+)", printed))
+        decisions, reviews, drafts = map(int, re.findall(r"/projects/(\d+)", printed))
+        assert studio.project(reviews).title.startswith("Review: ")
         task = studio.call("GET", f"/api/projects/{decisions}/next/")
         (prediction,) = task["predictions"]
         labels = {item["value"]["text"]: item["value"]["labels"] for item in prediction["result"]}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from glossator.demo.processes import HOST, Login, glossator_server, label_studio
 from glossator.demo.samples import prepare_samples
+from glossator.review.companion import companion_of
 from glossator.service import Service
 from glossator.settings import Settings, StudioAccess, keep_secrets
 from glossator_models.errors import GlossatorError
@@ -24,9 +25,13 @@ def run_demo(program: Path, data_dir: Path, port: int, studio_port: int, say: Ca
     ):
         say("Preparing the sample projects; the sentence encoder is downloaded once...")
         projects = prepare_samples(service, url)
-        say("\nGlossator is ready. The samples are fictional and model-written.\n")
+        say("\nGlossator is ready. The samples are fictional and model-written.")
+        say("Sign in to Label Studio, open a project and press Label All Tasks.\n")
         for project in projects:
             say(f"  {project.name}: {studio_url}/projects/{project.number}")
+            with service.store.session() as session:
+                if companion := companion_of(session, project):
+                    say(f"    Its review tasks: {studio_url}/projects/{companion.number}")
         say(f"  Email:    {login.email}\n  Password: {login.password}\n")
         say(f"  Glossator's own pages: {url}\n  Token:    {login.token}\n\nPress Ctrl-C to stop.")
         while studio.poll() is None and server.poll() is None:
