@@ -162,7 +162,9 @@ def test_a_personal_token_works_and_a_missing_address_switch_is_named(guarded_st
     assert "is a legacy token while those are off" in stack.run(*connect, LOGIN.token, succeeds=False)
     assert "SSRF_PROTECTION_ENABLED=false" in stack.run(*connect, guarded_studio.login.token, succeeds=False)
     assert stack.studio.call("GET", "/api/projects/")["count"] == 0
+    assert stack.service.settings.studio_access() is None
 
+    stack.settings |= {"LABEL_STUDIO_URL": guarded_studio.url, "LABEL_STUDIO_API_KEY": guarded_studio.login.token}
     record = stack.studio.create_project("By hand", CONFIG)
     with pytest.raises(Exception, match="403"):
         add_by_hand(stack, record, "Glossator")
