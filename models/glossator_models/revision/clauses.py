@@ -73,7 +73,7 @@ class Pool:
 
     def links(self) -> Floats:
         """Per two clauses, how bold it is to put the second after the first; infinite if it cannot be done."""
-        opens, closes, leads_on, subject, result, dated, reported, reports = np.array(
+        opens, closes, leads_on, subject, result, refers, concludes, dated, reported, reports = np.array(
             [clause.joints for clause in self.clauses]
         ).T
         sentence, place = np.array([(clause.sentence, clause.place) for clause in self.clauses]).T
@@ -101,12 +101,13 @@ class Pool:
         skips = onward & ~leads_on[:, None] & ~reported & (subject | (subjects == subjects[:, None]))
         bold[skips & (~stated | opens | result)] = _SKIP
         formula = np.array([bool(OPENING.match(clause.hidden.hidden)) for clause in self.clauses])
+        bold[:, refers] = np.inf
         bold[formula[:, None] & opens & ~result] = _AFTER_FORMULA
         spaced = np.array([not is_chinese(clause.text or "") for clause in self.clauses])
         # A ruling in the facts answers the words before it, and no others.
         ruling = np.array([bool(RULING.search(clause.hidden.hidden)) for clause in self.clauses]) & stated
         bold[spaced[:, None] | spaced | formula | ruling] = np.inf
-        bold[leads_on[:, None] & result] = np.inf
+        bold[(leads_on | concludes)[:, None] & result] = np.inf
         bold[self._adjacent] = 0
         return bold
 

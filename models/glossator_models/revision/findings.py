@@ -66,6 +66,7 @@ FINDINGS = [
         (f"{_THEIR_PEOPLE}.*{_PAYS}", f"{_THEIR_PEOPLE}[^。]*{_PAYS}", ""),
         # The dead neither forgive nor are paid.
         (f"{_VICTIM}(?!{_IN_CLAUSE}{{0,6}}[亲家]属).*(?:谅解|损失|协议)", "", "死亡|死者"),
+        ("如实|坦白", "如实|坦白|自首|供认|第六十七条", ""),
         ("如实|认罪|坦白|态度", "如实|认罪|坦白|无异议|自首|供认", f"(?:{_NOT}|拒不)(?:如实|认罪|供认)|翻供"),
         (OWES, "", f"{_REFUSAL}|{_NOT}(?:承担|赔偿|支付|返还)"),
         (
@@ -119,8 +120,16 @@ VERBATIM = regex.compile(
 )
 """The case must state these in the very same words."""
 
+
+def denial_of(words: str) -> str:
+    """A pattern for a case's saying that `words` do not apply."""
+    before = f"{_NOT}(?:构成|属于?|认定|存在|具有|是|系){_IN_CLAUSE}{{0,8}}"
+    after = f"{_IN_CLAUSE}{{0,3}}(?:不当|不能?成立)"
+    return f"{before}{regex.escape(words)}|{regex.escape(words)}{after}"
+
+
 CONTENTION = regex.compile(
     "(?:[辩诉]称|上诉(?:称|认为|理由[是为：])|辩护(?:人认为|意见[是为：])|提出|所提|主张|要求|请求)(?![^。]*予以采纳)"
-    "(?:(?!经查|本院|的(?:上诉理由|辩[护解]|意见))[^。])*"
+    "(?:(?!经查|本院|的(?:上诉理由|辩[护解]|意见))[^。])*|(?<=[条款项]规定)[^。]*"
 )
-"""From where a party begins to speak until the court answers, unless the court adopts it."""
+"""From where a party begins to speak until the court answers, unless the court adopts it; and a statute's words."""

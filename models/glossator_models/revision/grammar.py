@@ -27,10 +27,14 @@ _LEADS_ON = re.compile(
     r"|(?:[时后前中间许日月年分处下内称明定为是的等由]|左右|凌晨|[上中下]午|晚上?|之[际机]|指控|查|需要|起|止)[，,]$|[：:]$"
 )
 _DANGLING = re.compile(
-    r"[（(]?[\d一二三四五六七八九十]+[、）).．]\D|[”；，）]|[^“]*”|随?后(?!果|续)|但|遂|另(?!一)|又|同[时日年月]|其中|为此"
+    r"[（(]?[\d一二三四五六七八九十]+(?:[、）)]|[.．]\D)|[”；，）]|[^“]*”|随?后(?!果|续)|但|遂|另(?!一)|又|同时|其中|为此|而且|"
+    r"[^\d]*(?:同[日年月]|[当次]日|在此|此后|继续|该(?:判决|裁定|案))"
 )
+_REFERS = re.compile(r"(?<!应)该(?!起?事故)|上述(?!犯罪|事实)|^(?:故(?!意)|因此|据此)|继续")
+_CONCLUDES = re.compile("(?:处罚|惩处|刑事责任)[，。；]$")
+_PERSONAL = re.compile("你|我(?![国院])")
 _EVIDENCE = re.compile(r"^(?:认定)?(?:上述|以上)(?:犯罪)?事实|(?:证实|为证|佐证|在卷|在案|足以认定)[，。；,;]*$")
-_HEADING = re.compile(r".{0,14}(?:查明|指控|认定(?:的?事实)?(?:如下)?)[，：,:]$")
+_HEADING = re.compile(r".{0,14}(?:查明|指控|认定(?:的?事实)?(?:如下)?)[，：；,:]$")
 
 
 class Joints(NamedTuple):
@@ -44,6 +48,9 @@ class Joints(NamedTuple):
     """It begins with a party."""
     result: bool
     """It continues from whatever its subject did before."""
+    refers: bool
+    """It points back, and would mean something else after other words."""
+    concludes: bool
     dated: bool
     reported: bool
     """It is what a party says, what a document provides, or what holds on a condition."""
@@ -57,7 +64,7 @@ def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
     # A list of the evidence is no finding, and none of it reads well alone.
     reported = listing = of_facts and any(_EVIDENCE.search(part) for part in parts)
     # A sentence that closes a quotation which it did not open starts in the middle of somebody's words.
-    reported = reported or bool(re.match("[^“]*”", sentence.hidden))
+    reported = reported or bool(re.match("[^“]*”", sentence.hidden) or _PERSONAL.search(parts[0]))
     for place, part in enumerate(parts):
         before = parts[place - 1] if place else ""
         after = parts[place + 1] if place + 1 < len(parts) else ""
@@ -68,12 +75,16 @@ def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
         starts = fresh or subject or _WHEN.match(part)
         ends = part[-1:] in "；;" or (of_facts and any(one.match(after) for one in (_PARTY, _WHEN, _NEW_STEP)))
         reports = reported or (bool(_REPORTS.search(part)) and not heading and not OPENING.match(part))
+        # An opening such as 此后， or 庭审中， stands or falls with the clause that it introduces.
+        whole = [part, after] if leads_on and not _DATED.search(part) and not OPENING.match(part) else [part]
         yield Joints(
-            opens=bool(starts) and not (reported or heading or _DANGLING.match(part)),
+            opens=bool(starts) and not (reported or heading or any(map(_DANGLING.match, whole))),
             closes=bool(ends) and not (leads_on or listing) if after else _is_complete(part),
             leads_on=leads_on,
             subject=subject,
             result=bool(_RESULT.match(part)),
+            refers=any(map(_REFERS.search, whole)),
+            concludes=bool(_CONCLUDES.search(part)),
             dated=bool(_DATED.search(part)),
             reported=reported,
             reports=reports,

@@ -45,7 +45,7 @@ _GENERIC = re.compile(f"(?:保险|该|本|某|[{HAN}]?[险资])(?:{ORGANISATIONS
 
 def find_names(text: str) -> set[str]:
     """The names that a role introduces or that are masked (张某), and other personal names that recur."""
-    names = {_masked(text, name) for name in set(_MASKED.findall(text))}
+    names = {whole for name in set(_MASKED.findall(text)) for whole in _masked(text, name)}
     names |= {name for start in set(_CUED.findall(text)) if (name := _personal(text, start))}
     names |= {name for name in _CUED_ORGANISATION.findall(text) if _is_organisation(name)}
     names |= {re.sub("['’]s$", "", name) for name in _ENGLISH.findall(text)}
@@ -72,12 +72,12 @@ def _tagged(text: str) -> Iterator[str]:
             yield word
 
 
-def _masked(text: str, name: str) -> str:
-    """张某, or 张某明 if that is how it always goes on."""
-    following = re.findall(f"{re.escape(name)}(.?)", text)
-    if len(name) == 2 and len(following) > 2 and len(set(following)) == 1 and _may_end_name(following[0]):
-        return name + str(following[0])
-    return name
+def _masked(text: str, name: str) -> list[str]:
+    """张某, or 张某明 and 张某华 if those are the only ways in which it goes on, and each recurs."""
+    following = Counter(re.findall(f"{re.escape(name)}(.?)", text))
+    if len(name) == 2 and all(count > 2 and _may_end_name(last) for last, count in following.items()):
+        return [name + last for last in following]
+    return [name]
 
 
 def _personal(text: str, start: str) -> str | None:

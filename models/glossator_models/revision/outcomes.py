@@ -4,8 +4,18 @@ import re
 from functools import cached_property
 
 import regex
+import rjieba
 
-from glossator_models.revision.findings import CONTENTION, FINDINGS, GRADES, OFFENCE, OWES, REWORDINGS, VERBATIM
+from glossator_models.revision.findings import (
+    CONTENTION,
+    FINDINGS,
+    GRADES,
+    OFFENCE,
+    OWES,
+    REWORDINGS,
+    VERBATIM,
+    denial_of,
+)
 from glossator_models.revision.reading import Reading
 from glossator_models.revision.words import is_chinese, is_word, tokenize, words
 
@@ -16,6 +26,7 @@ _PARTY = "被上诉人|上诉人|被申请人|申请人|第三人|原告|被告(
 _DIRECTED = re.compile(
     f"({_PARTY})[^，。；、与和]*?(向|给|欠|借|付|赔偿|返还|殴打|对|从|在|为)[^，。；]{{0,4}}?({_PARTY})"
 )
+_NARRATIVE = re.compile(f"(?:且|并|鉴于)?(?:{_PARTY}|被告人|被害人|原、?被告|双方)")
 # Who is to pay, if the clause says.
 _OWING = regex.compile(f"(?:({_PARTY}|被告人)(?:(?!{_PARTY})[^，。；])*?)?{OWES}")
 _FORMULA = re.compile(r"(?:(?:The|This) \w+|We|I) (?:also |further )?(?:finds?|notes?)(?: as a fact)? that ")
@@ -45,7 +56,7 @@ class Outcomes:
             return self._allow_spaced(clause)
         body = clause.rstrip("，。；：,;:")
         return (
-            all(found in self._stated for found in VERBATIM.findall(body))
+            all(map(self._affirms, VERBATIM.findall(body)))
             and all(offence in self._conviction for offence in OFFENCE.findall(body))
             and all({found} == stated for grade, stated in self._grades for found in grade.findall(body))
             and all(party and party in self._debtors for party in _OWING.findall(body))
@@ -53,7 +64,16 @@ class Outcomes:
             and all(direction in self._directions for direction in _DIRECTED.findall(body))
             and not any(claim.search(body) for claim in self._unfounded)
             and not self._denies(body)
+            and (not _NARRATIVE.match(body) or any(one.claim.search(body) for one in FINDINGS) or self._tells(body))
         )
+
+    def _affirms(self, part: str) -> bool:
+        return part in self._stated and not regex.search(denial_of(part), self._text)
+
+    def _tells(self, clause: str) -> bool:
+        """Whether one sentence of the case has all the deeds of a clause that no finding covers."""
+        deeds = [word for word, tag in rjieba.tag(clause) if tag[0] in "vil" and len(word) > 1]
+        return any(all(deed in sentence for deed in deeds) for sentence in self._stated.split("。"))
 
     def _allow_spaced(self, sentence: str) -> bool:
         """An English finding turns on one word anywhere in a long sentence. So none is borrowed, unless it is a

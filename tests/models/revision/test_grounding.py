@@ -6,6 +6,7 @@ The names are made-up strings in the form of ordinary full names, since that for
 import pytest
 
 from glossator_models.revision.learnt import Learnt
+from glossator_models.revision.names import find_names
 from glossator_models.revision.precedents import Precedent, Precedents
 from glossator_models.revision.reading import Reading
 from glossator_models.revision.reviser import Reviser
@@ -115,6 +116,9 @@ PAID = "被告人积极赔偿被害人的经济损失。"
         (PAID, "被告人赔偿被害人经济损失8000元。", "被告人赔偿被害人经济损失8000元，已部分履行。"),
         ("被告人的行为构成故意伤害罪。", "公诉机关指控其犯故意伤害罪。", "被告人辩称其行为构成故意伤害罪。"),
         ("被告人系初犯。", "被告人王某系初犯。", "辩护人提出被告人系初犯。"),
+        ("被告人系初犯。", "被告人王某系初犯。", "第一条规定，系初犯的，可以从宽。"),
+        ("被告人逃逸。", "案发后被告人王某逃逸。", "被告人王某离开现场，不属于逃逸。"),
+        ("被告人已经道歉。", "被告人王某当面向被害人道歉。", "被告人王某离开现场。"),
         ("被告人将被害人打伤并构成轻伤。", "被害人构成轻伤。", "被害人构成轻伤，其弟构成重伤。"),
     ],
 )
@@ -134,6 +138,18 @@ def test_a_borrowed_payment_names_the_kin_who_made_or_took_it(ours, reworded):
     offered = shown(THEIRS, PAID, ours, copies=3)
     assert reworded in offered
     assert PAID not in offered
+
+
+def test_a_statement_that_points_back_is_not_put_after_other_words():
+    facts = "被告出售人参一盒。被告另出售茶叶一盒，茶叶已过期。原告退回该商品。"
+    offered = shown(facts, "被告出售人参一盒，原告退回该商品。", facts.replace("一盒", "两盒"), copies=3)
+    assert [one for one in offered if "人参" in one]
+    assert not [one for one in offered if "人参" in one and "该商品" in one and "茶叶" not in one]
+
+
+def test_two_parties_with_one_masked_surname_are_told_apart():
+    text = "上诉人连某阳与连某仁争执。连某阳推倒连某仁。连某仁受伤，连某阳离开。"
+    assert find_names(text) == {"连某阳", "连某仁"}
 
 
 def test_an_english_finding_is_borrowed_only_if_the_facts_state_it():
