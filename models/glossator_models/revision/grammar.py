@@ -24,7 +24,7 @@ _LEADS_ON = re.compile(
     r"^(?:虽|尽管|即[使便]|如(?!实)|若|根据|依[据照]|按照|关于|针?对于?(?!.*(?:[应可予了]|表示|进行))|当(?!庭|场|[日天即])|"
     r"经(?!.*(?:死亡|[轻重]伤|构成|责任))|在(?!.*[了并])|自(?!愿|动|首)|截[至止]|综上|据此|至\d)"
     r"|(?:(?<![原起病死])因(?!此|而)|由于|为了|^为|⟩为)(?!.*(?:而|发生|产生|致|造成|被(?!告|害|上)))|[虽].*"
-    r"|(?:[时后前中间许日月年分处下内称明定为是的等由]|左右|凌晨|[上中下]午|晚上?|之[际机]|指控|查|需要|起|止)[，,]$|[：:]$"
+    r"|(?:[时后前中间许日月年分处下内称明定为是的等由]|左右|凌晨|[上中下]午|晚上?|之[际机]|事宜|部分|问题|指控|查|需要|起|止)[，,]$|[：:]$"
 )
 _DANGLING = re.compile(
     r"[（(]?[\d一二三四五六七八九十]+(?:[、）)]|[.．]\D)|[”；，）]|[^“]*”|随?后(?!果|续)|但|遂|另(?!一)|又|同时|其中|为此|而且|"
@@ -34,7 +34,9 @@ _REFERS = re.compile(r"(?<!应)该(?!起?事故)|上述(?!犯罪|事实)|^(?:故
 _CONCLUDES = re.compile("(?:处罚|惩处|刑事责任)[，。；]$")
 _PERSONAL = re.compile("你|我(?![国院])")
 _EVIDENCE = re.compile(r"^(?:认定)?(?:上述|以上)(?:犯罪)?事实|(?:证实|为证|佐证|在卷|在案|足以认定)[，。；,;]*$")
-_HEADING = re.compile(r".{0,14}(?:查明|指控|认定(?:的?事实)?(?:如下)?)[，：；,:]$")
+# A plaintiff's grievance and the purpose of a party's exhibit are told with no word for "says".
+_ALLEGED = re.compile("(?:违反|侵[害犯]|违约|欺诈).*(?:诉至|诉请)|提[交供].*[，,](?:拟|欲|用?以)?证明")
+_HEADING = re.compile(r".{0,14}(?:查明|指控|认定)(?:以下|如下)?(?:的?事实)?(?:如下)?[，：；,:]$")
 
 
 class Joints(NamedTuple):
@@ -61,8 +63,8 @@ class Joints(NamedTuple):
 def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
     """One per clause. A sentence of the facts may be cut in more places, since it needs no conclusion."""
     parts = [clause.hidden.strip() for clause in sentence.clauses]
-    # A list of the evidence is no finding, and none of it reads well alone.
-    reported = listing = of_facts and any(_EVIDENCE.search(part) for part in parts)
+    # A list of the evidence or an allegation is no finding, and none of it reads well alone.
+    reported = listing = of_facts and (any(map(_EVIDENCE.search, parts)) or bool(_ALLEGED.search(sentence.hidden)))
     # A sentence that closes a quotation which it did not open starts in the middle of somebody's words.
     reported = reported or bool(re.match("[^“]*”", sentence.hidden) or _PERSONAL.search(parts[0]))
     for place, part in enumerate(parts):

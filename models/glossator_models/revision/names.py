@@ -73,11 +73,15 @@ def _tagged(text: str) -> Iterator[str]:
 
 
 def _masked(text: str, name: str) -> list[str]:
-    """张某, or 张某明 and 张某华 if those are the only ways in which it goes on, and each recurs."""
-    following = Counter(re.findall(f"{re.escape(name)}(.?)", text))
-    if len(name) == 2 and all(count > 2 and _may_end_name(last) for last, count in following.items()):
-        return [name + last for last in following]
-    return [name]
+    """张某, or 张某明 and 张某华 if those are the only ways in which it goes on: anywhere, or after one role."""
+    mentions = re.findall(f"({ROLES})?{re.escape(name)}(?=(.?))", text) if len(name) == 2 else []
+    longer = set()
+    for role in {None, *(role for role, _ in mentions if role)}:
+        following = Counter(last for before, last in mentions if role in (None, before))
+        if all(count > 2 and _may_end_name(last) for last, count in following.items()):
+            longer |= following.keys()
+    whole = bool(mentions) and all(last in longer for _, last in mentions)
+    return [name + last for last in longer] + [name] * (not whole)
 
 
 def _personal(text: str, start: str) -> str | None:

@@ -12,6 +12,7 @@ from glossator_models.revision.findings import (
     GRADES,
     OFFENCE,
     OWES,
+    PROCEDURE,
     REWORDINGS,
     VERBATIM,
     denial_of,
@@ -119,7 +120,9 @@ class Outcomes:
     @cached_property
     def _unfounded(self) -> list[regex.Pattern[str]]:
         return [
-            claim for claim, needs, against in FINDINGS if not needs.search(self._stated) or against.search(self._text)
+            claim
+            for claim, needs, against in FINDINGS + PROCEDURE
+            if not needs.search(self._stated) or against.search(self._text)
         ]
 
     @cached_property

@@ -112,6 +112,7 @@ PAID = "被告人积极赔偿被害人的经济损失。"
     [
         (PAID, "被告人赔偿被害人经济损失8000元。", "双方达成协议，由被告人赔偿被害人经济损失8000元。"),
         (PAID, "被告人赔偿被害人经济损失8000元。", "被害人要求被告人赔偿经济损失8000元。"),
+        (PAID, "被告人赔偿被害人经济损失8000元。", "被告人赔偿被害人部分医疗费800元。"),
         (PAID, "被告人赔偿被害人经济损失8000元。", "保险公司赔偿被害人经济损失8000元。"),
         (PAID, "被告人赔偿被害人经济损失8000元。", "被告人赔偿被害人经济损失8000元，已部分履行。"),
         ("被告人的行为构成故意伤害罪。", "公诉机关指控其犯故意伤害罪。", "被告人辩称其行为构成故意伤害罪。"),
@@ -150,6 +151,17 @@ def test_a_statement_that_points_back_is_not_put_after_other_words():
 def test_two_parties_with_one_masked_surname_are_told_apart():
     text = "上诉人连某阳与连某仁争执。连某阳推倒连某仁。连某仁受伤，连某阳离开。"
     assert find_names(text) == {"连某阳", "连某仁"}
+    text = "被告人韦某付到场。被告人韦某付动手。证人韦某报警。被告人韦某付离开。"
+    assert find_names(text) == {"韦某付", "韦某"}
+
+
+@pytest.mark.parametrize(
+    "claim", ["被告销售过期食品，侵害了原告的权益，故诉至法院。", "被告提交照片，证明食品并未过期。"]
+)
+def test_a_partys_allegation_in_the_facts_is_not_offered_as_a_finding(claim):
+    offered = shown(THEIRS, "被告销售食品。", "原告向被告购买食品一盒。" + claim)
+    assert offered[0].startswith(("原告向被告购买", "被告销售食品"))
+    assert "过期" not in "".join(offered)
 
 
 def test_an_english_finding_is_borrowed_only_if_the_facts_state_it():
