@@ -34,9 +34,9 @@ _RECURRING = 100
 _TYPICAL_FACTS = 150
 _TYPICAL_LENGTH = 30
 # A guess at the full length makes proposals too long, for ROUGE on training cases as for a reader.
-_BREVITY = 0.6
+_BREVITY = 0.65
 # The chance of a further occurrence, as a share of the chance of the one before, times the chance of the first.
-REPEAT = 0.55
+REPEAT = 0.3
 
 
 @dataclass(frozen=True)
