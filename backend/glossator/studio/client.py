@@ -114,12 +114,18 @@ class Studio(Transport):
 
     def tasks(self, project: int, ids: Sequence[int]) -> list[TaskRecord]:
         """Those of `ids` that exist, whole. The route for a single task would call our own `/predict`."""
-        tasks = []
+        return list(map(messages.read_task, self._chosen_tasks(project, ids)))
+
+    def results(self, project: int, tasks: Sequence[int]) -> dict[int, list[Any]]:
+        """By annotation id, all that the annotations of these tasks hold. The store keeps only what models need."""
+        # `include` picks the fields of the annotations too.
+        found = self._chosen_tasks(project, tasks, include="id,annotations,result")
+        return {one["id"]: one["result"] or [] for task in found for one in task["annotations"]}
+
+    def _chosen_tasks(self, project: int, ids: Sequence[int], **params: Any) -> Iterator[Any]:
         for start in range(0, len(ids), 100):
             query = json.dumps({"selectedItems": {"all": False, "included": list(ids[start : start + 100])}})
-            pages = self._task_pages(project, 100, fields="all", resolve_uri=False, query=query)
-            tasks += [messages.read_task(body) for body in pages]
-        return tasks
+            yield from self._task_pages(project, 100, fields="all", resolve_uri=False, query=query, **params)
 
     def import_tasks(self, project: int, tasks: Sequence[Mapping[str, Any]]) -> list[int]:
         """Create tasks from Label Studio's own JSON form, and return their ids in order."""

@@ -19,7 +19,7 @@ from glossator.syncing import ProjectGoneError, sync_project
 from glossator.transfer import spreadsheet
 from glossator.transfer.choices import Report
 from glossator.transfer.dossier import Dossier, Guess, Status, as_record, to_json
-from glossator.transfer.extras import fetch_results, with_extras
+from glossator.transfer.extras import with_extras
 from glossator.transfer.gathering import Gatherer, Judged, judged_tasks, live_task_ids
 from glossator_models.errors import InputError
 from glossator_models.progress import Progress, no_progress
@@ -47,7 +47,7 @@ def export_project(
         tasks = judged_tasks(service, project, live_task_ids(service, project), progress, "exporting", split_all)
         while some := list(islice(tasks, _TASKS_PER_REQUEST)):
             annotated = [judged.marked.task.number for judged in some if judged.marked.annotations]
-            results = fetch_results(studio, project.number, annotated) if studio and form != "corpus" else {}
+            results = studio.results(project.number, annotated) if studio and form != "corpus" else {}
             for judged in some:
                 dossier = replace(gatherer.dossier(judged, results), guesses=guess(judged) if guess else [])
                 _note(report, judged, dossier)

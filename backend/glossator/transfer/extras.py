@@ -4,13 +4,11 @@ These travel as Label Studio's own result items. Of a label, only the fields tha
 id and without a `type`, so that renaming or moving the label still works.
 """
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from glossator.records import Origin
-from glossator.studio.client import Studio
 from glossator.studio.exchange import write_annotation
 from glossator.studio.layout import PANEL, Kind, Layout
 from glossator.studio.results import read_regions
@@ -27,17 +25,6 @@ def is_tool(layout: Layout, name: str, origin: Origin) -> bool:
         return name == PANEL
     is_filled = layout.kind is Kind.REVISION and origin is Origin.SUGGESTION and name not in ("revised", "decision")
     return name == PANEL or control.probe or is_filled
-
-
-def fetch_results(studio: Studio, project: int, tasks: Sequence[int]) -> dict[int, list[Any]]:
-    """By annotation id. The store keeps only what the models need, so Label Studio is asked."""
-    if not tasks:
-        return {}
-    query = json.dumps({"selectedItems": {"all": False, "included": list(tasks)}})
-    # `include` picks the fields of the annotations too.
-    page = {"page_size": len(tasks), "fields": "all", "include": "id,annotations,result"}
-    listed = studio.call("GET", "/api/tasks/", project=project, query=query, **page)["tasks"]
-    return {one["id"]: one["result"] or [] for task in listed for one in task["annotations"]}
 
 
 def extras_in(layout: Layout, result: Sequence[Any], is_label: Callable[[ResultItem], bool]) -> Iterator[ResultItem]:

@@ -75,7 +75,7 @@ def _tagged(text: str) -> Iterator[str]:
 def _masked(text: str, name: str) -> list[str]:
     """张某, or 张某明 and 张某华 if those are the only ways in which it goes on: anywhere, or after one role."""
     mentions = re.findall(f"({ROLES})?{re.escape(name)}(?=(.?))", text) if len(name) == 2 else []
-    longer = set()
+    longer = set[str]()
     for role in {None, *(role for role, _ in mentions if role)}:
         following = Counter(last for before, last in mentions if role in (None, before))
         if all(count > 2 and _may_end_name(last) for last, count in following.items()):

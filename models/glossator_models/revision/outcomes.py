@@ -97,7 +97,7 @@ class Outcomes:
 
     @cached_property
     def _stated(self) -> str:
-        return CONTENTION.sub("", self._text)
+        return str(CONTENTION.sub("", self._text))
 
     @cached_property
     def _grades(self) -> list[tuple[regex.Pattern[str], set[str]]]:
