@@ -16,6 +16,7 @@ from glossator_models.revision.outcomes import Outcomes
 from glossator_models.revision.precedents import Precedents
 from glossator_models.revision.reading import Floats, Reading, Sentence, Terms, distinct, joined, presence, term
 from glossator_models.revision.slots import SLOT
+from glossator_models.revision.trimming import trimmed
 from glossator_models.revision.words import is_chinese
 
 _FACT_SENTENCES, _FACT_CLAUSES, _BORROWED_SENTENCES = 12, 160, 110
@@ -135,8 +136,8 @@ class Pool:
         best = np.argsort(-expectation.rouge([sentence.words for sentence in facts]).sum(axis=1), kind="stable")
         clauses: list[Clause] = []
         for number in sorted(best[:_FACT_SENTENCES].tolist()):
-            texts = [self._reading.slots.reveal(clause.hidden) for clause in facts[number].clauses]
-            clauses += _clauses(facts[number], texts, number)
+            fact = trimmed(facts[number], self._reading, expectation)
+            clauses += _clauses(fact, [self._reading.slots.reveal(clause.hidden) for clause in fact.clauses], number)
         if len(clauses) <= _FACT_CLAUSES:
             return clauses
         promise = expectation.rouge([clause.hidden.words for clause in clauses]).sum(axis=1)

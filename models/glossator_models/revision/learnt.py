@@ -22,7 +22,7 @@ from glossator_models.revision.writer import Writer, source
 _TREES = ("gaps", "terms")
 _WRITER = "seq2seq"
 # In log-odds: what a term gains if all the seq2seq's outputs hold it and it is sure of them.
-_WRITERS_VOTE = 0.7
+_WRITERS_VOTE = 1.1
 _FLUENT = 0.5
 
 

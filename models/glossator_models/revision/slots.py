@@ -39,6 +39,10 @@ class Slots:
         """The inverse of `hide`."""
         return SLOT.sub(lambda match: self._values.get(match[0], match[0]), hidden)
 
+    def is_alone(self, kind: str) -> bool:
+        """Whether the role or purpose says by itself who or what is meant."""
+        return kind != _NO_ROLE and self._ranks[kind] <= 1
+
     def refill(self, hidden: str) -> str | None:
         """Another case's text with this case's names and amounts, or None if there is doubt about one of them."""
         filled = ""
@@ -47,7 +51,7 @@ class Slots:
                 filled += piece
                 continue
             kind, rank = piece[1:-1].rsplit("#", 1)
-            if kind == _NO_ROLE or self._ranks[kind] > 1 or rank != "1":
+            if not self.is_alone(kind) or rank != "1":
                 return None
             if piece in self._values:
                 filled += self._values[piece]
