@@ -2,9 +2,9 @@
   <!-- Whole documents, with labels from a tree. Replace the choices with your own. -->
   <View style="position: sticky; top: 0; z-index: 2; background: var(--color-neutral-background, white); padding-top: 8px">
     <Taxonomy name="label" toName="text" labeling="true" showFullPath="true">
-      <Choice value="Evidence"/>
+      <Choice value="Evidence" color="#1f77b4"/>
       <Choice value="Reasoning">
-        <Choice value="Finding"/>
+        <Choice value="Finding" color="#e8710a"/>
       </Choice>
     </Taxonomy>
   </View>

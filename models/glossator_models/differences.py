@@ -9,7 +9,7 @@ import regex
 from rapidfuzz.distance import LCSseq
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+(?:['’]t\b)?|\X", regex.V1)
+_WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+(?:(?<=\d)[.,]\d+)*(?:['’]t\b)?|\X", regex.V1)
 _NEGATION = regex.compile(r"no|not|never|nor|neither|none|cannot|without|\w+n['’]t|[不未无没非否無沒]")
 _NEAR_SHARE = 0.5
 _LONGEST = 4_000

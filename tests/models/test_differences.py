@@ -12,6 +12,7 @@ from glossator_models.differences import Change, mark_differences
         ("It is not related to service.", "It is related to service.", [("not", "missing")]),
         ("It is not related to it.", "It is well related to it.", [("not", "missing"), ("well", "changed")]),
         ("He paid $900 in May.", "he  paid $950\nin May.", [("950", "changed")]),
+        ("He paid $1,200.50 in May.", "He paid $1,300.50 in May.", [("1,300.50", "changed")]),
         ("房东应当返还押金。", "房东不应当返还全部押金。", [("不", "changed"), ("全部", "changed")]),
         ("A cat.", "Dogs never bark", [("Dogs", "unlike"), ("never", "changed"), ("bark", "unlike")]),
         ("Denied.", "Denied.", []),

@@ -14,7 +14,7 @@ from glossator_models.sentences import split_sentences
 
 NOTHING_PROPOSED = "Nothing seems to be missing. To see a sentence anyway, mark a place in the draft."
 NONE_FOUND = "The facts offer nothing that the draft does not say already."
-_EDGE = re.compile(rf"\W*(?:[{HAN}]{{1,3}}|\w+)")
+_EDGE = re.compile(rf"\W*(?:[{HAN}]{{1,3}}|\w+(?:(?<=\d)[.,]\d+)*)")
 
 
 class Decision(StrEnum):

@@ -163,7 +163,8 @@ def _labels(element: Element, nested: bool, parent: Label) -> Iterator[Label]:
         above = parent
         if child.tag in ("label", "choice") and value:
             name = parent.name + PATH_SEPARATOR + value if parent.path else value
-            label = Label(name, (*parent.path, child.get("alias") or value), child.get("background"))
+            colour = child.get("background") or child.get("color")
+            label = Label(name, (*parent.path, child.get("alias") or value), colour)
             yield label
             above = label if nested else parent
         yield from _labels(child, nested, above)

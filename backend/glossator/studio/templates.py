@@ -51,7 +51,7 @@ def make_config(template: str | None, labels: Sequence[str]) -> str:
     del control[:]
     for path, colour in zip(paths, cycle(COLOURS), strict=False):
         if control.tag == "Taxonomy":
-            _add_path(control, path)
+            _add_path(control, path).set("color", colour)
         elif control.tag == "Labels":
             SubElement(control, "Label", value=" > ".join(path), background=colour)
         else:
@@ -60,10 +60,11 @@ def make_config(template: str | None, labels: Sequence[str]) -> str:
     return tostring(root, encoding="unicode")
 
 
-def _add_path(parent: Element, path: Sequence[str]) -> None:
+def _add_path(parent: Element, path: Sequence[str]) -> Element:
     for step in path:
         existing = [child for child in parent if child.get("value") == step]
         parent = existing[0] if existing else SubElement(parent, "Choice", value=step)
+    return parent
 
 
 def with_tools(config: str, pages_url: str, project: int) -> str:

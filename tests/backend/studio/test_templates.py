@@ -26,6 +26,11 @@ def test_each_template_has_the_probe_and_needs_no_field_but_the_text(template):
     assert config.count("$") == config.count("$text")
 
 
+def test_each_label_of_a_tree_has_a_colour_of_its_own():
+    labels = read_layout(make_config(None, ["A", "B > C", "B > D"])).labelling.labels
+    assert len({label.colour for label in labels if label.name != "B"} - {None}) == 3
+
+
 def test_a_config_of_ones_own_gains_the_tools_once_and_is_otherwise_untouched():
     config = with_tools(OWN, "http://old.invalid", 7)
     head, tail = OWN.split("</View>", 1)
