@@ -103,7 +103,8 @@ class Pool:
         bold[skips & (~stated | opens | result)] = _SKIP
         formula = np.array([bool(OPENING.match(clause.hidden.hidden)) for clause in self.clauses])
         bold[:, refers] = np.inf
-        bold[formula[:, None] & opens & ~result] = _AFTER_FORMULA
+        # What somebody else says must not pass for what the court holds.
+        bold[formula[:, None] & opens & ~result & ~(reports & stated)] = _AFTER_FORMULA
         spaced = np.array([not is_chinese(clause.text or "") for clause in self.clauses])
         # A ruling in the facts answers the words before it, and no others.
         ruling = np.array([bool(RULING.search(clause.hidden.hidden)) for clause in self.clauses]) & stated

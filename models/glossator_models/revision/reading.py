@@ -20,6 +20,7 @@ Floats = NDArray[np.floating]
 
 WORD_BITS = 31
 _MARKS = re.compile(r"[“（(《〔【]|[”）)》〕】]|[，；：]|(?<!\d)[,:]|[,:](?!\d)|(?<![a-z]);")
+_QUOTATION = re.compile("“[^“”]*”")
 _OPENING, _CLOSING = "“（(《〔【", "”）)》〕】"
 
 
@@ -177,6 +178,15 @@ class Reading:
         """The amounts of money in the facts."""
         slots = (slot for sentence in self.facts for slot in SLOT.findall(sentence.hidden))
         return np.array([term(slot) for slot in slots if "$" in slot], np.int64)
+
+    @cached_property
+    def quoted_gaps(self) -> NDArray[np.bool_]:
+        """Per gap, whether it lies inside a quotation, where a new sentence would be put in another's mouth."""
+        ends = np.array([0, *(span.end for span in self.draft_spans)])
+        quoted = np.zeros(len(ends), bool)
+        for quotation in _QUOTATION.finditer(self.text, 0, ends[-1]):
+            quoted[ends.searchsorted(quotation.start(), "right") : ends.searchsorted(quotation.end() - 1)] = True
+        return quoted
 
     def gap_at(self, position: int) -> int:
         return sum(span.end <= position for span in self.draft_spans)

@@ -97,7 +97,8 @@ class Reviser:
             )
         usable = self.precedents.usable(without)
         alignment, odds = self.gaps(reading, usable)
-        gap = int(odds.argmax()) if position is None else reading.gap_at(position)
+        likeliest = int(np.where(reading.quoted_gaps, -np.inf, odds).argmax())
+        gap = likeliest if position is None else reading.gap_at(position)
         ranked = self.learnt.propose(Question.of(reading, gap, self.precedents, usable, alignment))
         told = order_likeness([one.words for one in ranked], [one.words for one in reading.draft]).max(axis=1)
         new = [one for one, likeness in zip(ranked, told, strict=True) if likeness < _TOLD]

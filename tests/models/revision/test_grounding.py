@@ -7,6 +7,7 @@ import pytest
 
 from glossator_models.revision.learnt import Learnt
 from glossator_models.revision.names import find_names
+from glossator_models.revision.outcomes import Outcomes
 from glossator_models.revision.precedents import Precedent, Precedents
 from glossator_models.revision.reading import Reading
 from glossator_models.revision.reviser import Reviser
@@ -146,6 +147,26 @@ def test_a_statement_that_points_back_is_not_put_after_other_words():
     offered = shown(facts, "被告出售人参一盒，原告退回该商品。", facts.replace("一盒", "两盒"), copies=3)
     assert [one for one in offered if "人参" in one]
     assert not [one for one in offered if "人参" in one and "该商品" in one and "茶叶" not in one]
+
+
+def test_what_a_party_says_is_not_put_after_the_courts_opening_formula():
+    facts = "公诉机关认为，被告人王某销售假药，应当追究刑事责任。"
+    precedent = Precedent.of("theirs", Reading.of(THEIRS, CLOSING), "本院认为，被告人张某销售假药。", 0)
+    revision = Reviser(Precedents.of([precedent] * 3), Learnt()).revise(facts, CLOSING, 0)
+    offered = [revision.sentence, *(one.sentence for one in revision.alternatives)]
+    assert not [one for one in offered if one.startswith("本院认为，公诉机关")]
+
+
+def test_no_gap_is_found_inside_a_quotation():
+    draft = "本院认为，合同有效。该法规定“借款应当返还。利息应当支付。不得拖欠。”故应支持。"
+    reading = Reading.of(loan("王某", "赵某", "65000元"), draft)
+    inside = [draft.index("“") < reading.position_of(gap) < draft.index("”") for gap in range(len(reading.draft) + 1)]
+    assert reading.quoted_gaps.tolist() == inside
+
+
+@pytest.mark.parametrize(("dead", "allowed"), [("朱某", True), ("朱某和葛某", False)])
+def test_the_dead_are_counted_by_their_names_too(dead, allowed):
+    assert Outcomes(Reading.of(f"事故致乘客{dead}死亡。", CLOSING)).allow("致一人死亡，") is allowed
 
 
 def test_two_parties_with_one_masked_surname_are_told_apart():
