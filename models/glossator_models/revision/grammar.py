@@ -30,9 +30,10 @@ _DANGLING = re.compile(
     r"[（(]?[\d一二三四五六七八九十]+(?:[、）)]|[.．](?:\D|\d{4}年))|[”；，）]|[^“]*”|随?后(?!果|续)|但|遂|另(?!一)|又|同时|其中|为此|而且|"
     r"[^\d]*(?:同[日年月]|[当次]日|在此|此后|继续|该(?:判决|裁定|案|院)|判决生效)"
 )
-_REFERS = re.compile(r"(?<!应)该(?!起?事故)|上述(?!犯罪|事实)|^(?:故(?!意)|因此|据此)|继续")
+_REFERS = re.compile(r"(?<!应)该(?!起?事故)|上述(?!犯罪|事实)|^(?:故(?!意)|因此|据此)|继续|(?<![人刚])才[将把被能]")
 _CONCLUDES = re.compile("(?:处罚|惩处|刑事责任)[，。；]$")
-_PERSONAL = re.compile("你|我(?![国院])")
+# "I" or "you" outside quotation marks: testimony, or a letter.
+_PERSONAL = re.compile("(?:^|”)[^“”]*(?:你|(?<!自)我(?![国院省市]))")
 _EVIDENCE = re.compile(r"^(?:认定)?(?:上述|以上)(?:犯罪)?事实|(?:证实|为证|佐证|在卷|在案|足以认定)[，。；,;]*$")
 # A plaintiff's grievance and the purpose of a party's exhibit are told with no word for "says".
 _ALLEGED = re.compile("(?:违反|侵[害犯]|违约|欺诈).*(?:诉至|诉请)|提[交供].*[，,](?:拟|欲|用?以)?证明")
@@ -66,7 +67,7 @@ def joints(sentence: Sentence, *, of_facts: bool) -> Iterator[Joints]:
     # A list of the evidence or an allegation is no finding, and none of it reads well alone.
     reported = listing = of_facts and (any(map(_EVIDENCE.search, parts)) or bool(_ALLEGED.search(sentence.hidden)))
     # A sentence that closes a quotation which it did not open starts in the middle of somebody's words.
-    reported = reported or bool(re.match("[^“]*”", sentence.hidden) or _PERSONAL.search(parts[0]))
+    reported = reported or bool(re.match("[^“]*”", sentence.hidden) or _PERSONAL.search(sentence.hidden))
     for place, part in enumerate(parts):
         before = parts[place - 1] if place else ""
         after = parts[place + 1] if place + 1 < len(parts) else ""
