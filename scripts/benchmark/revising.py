@@ -17,7 +17,7 @@ from glossator_models.artefacts import has_artefact
 from glossator_models.documents import Span
 from glossator_models.revision.cases import Case, Pair, pair_from_case
 
-_MASKED = 3
+_MASKED = 20
 
 
 def measure(bench: Bench) -> None:
@@ -44,7 +44,7 @@ def measure(bench: Bench) -> None:
     between = time.perf_counter()
     theirs = apart(stock.masks, unmasked) if bench.baselines else None
     baseline = time.perf_counter() - between if theirs else None
-    report.time(f"Mask {len(ours)} views by BERTScore, whole process", between - began, baseline=baseline)
+    report.time(f"Mask {len(ours)} views by BERTScore, whole process", between - began, baseline=baseline, times=5)
     if theirs:
         same = sum(own == other for own, other in zip(ours, theirs, strict=True))
         report.row("The same sentence as `bert-score` masks", f"{same} of {len(ours)}")
