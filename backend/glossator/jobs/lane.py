@@ -16,7 +16,7 @@ from glossator_models.errors import GlossatorError
 
 log = logging.getLogger("glossator.jobs.lane")
 
-_NICENESS = {Lane.STUDIO: 0, Lane.LABELS: 5, Lane.SLOW: 10}
+_NICENESS = {Lane.STUDIO: 5, Lane.LABELS: 10, Lane.SLOW: 15}
 """Requests come first when the processors are busy."""
 
 

@@ -105,10 +105,13 @@ def batch(batch_id: str) -> dict[str, Any]:
 
 @blueprint.post("/batches/<batch_id>/undo")
 def undo(batch_id: str) -> dict[str, Any]:
+    from glossator.labelling.corpus import current_corpus
     from glossator.lateral.batches import undo_batch
     from glossator.lateral.history import copies_left
 
     undone = undo_batch(service(), _project(), batch_id, by=visitor().user)
+    # Now, so that nobody's next search waits for these labels to be worked out again.
+    current_corpus(service(), _project().id)
     return {"label": undone.label, "left": copies_left(service(), _project(), batch_id)}
 
 

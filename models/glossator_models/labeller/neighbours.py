@@ -64,11 +64,11 @@ class NeighbourSearch:
 
     def _nearest(self, rows: Ints) -> tuple[Ints, Floats]:
         queries = self._index.vectors(rows)
-        candidates, cosines = self._rows, queries @ self._vectors.T
-        if len(self._rows) < len(self._examples.rows):
-            twins = self._unscanned_twins(rows)
-            candidates = np.concatenate([candidates, twins])
-            cosines = np.hstack([cosines, queries @ self._index.vectors(twins).T])
+        twins = self._unscanned_twins(rows) if len(self._rows) < len(self._examples.rows) else rows[:0]
+        candidates = np.concatenate([self._rows, twins])
+        cosines = np.empty((len(rows), len(candidates)), np.float32)
+        np.matmul(queries, self._vectors.T, out=cosines[:, : len(self._rows)])
+        cosines[:, len(self._rows) :] = queries @ self._index.vectors(twins).T
         first, stop = self._index.document_bounds(rows)
         inside = np.flatnonzero((first.min() <= candidates) & (candidates < stop.max()))
         own = (first[:, None] <= candidates[inside]) & (candidates[inside] < stop[:, None])
