@@ -6,8 +6,7 @@ from typing import Any
 
 from glossator.options import ProjectOptions
 from glossator.records import ProjectRecord
-from glossator.review.companion import ensure_companion
-from glossator.review.upkeep import note_gone
+from glossator.review.companion import ensure_companion, note_gone
 from glossator.service import Service
 from glossator.settings import StudioAccess
 from glossator.store.jobs import owe

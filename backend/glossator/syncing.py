@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from glossator.jobs.run import Run
 from glossator.publishing import is_ours
 from glossator.records import TaskRecord
-from glossator.review.upkeep import note_gone
+from glossator.review.companion import note_gone
 from glossator.service import Service
 from glossator.store.database import chunks
 from glossator.store.facts import PEOPLE, set_fact

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from glossator.service import Service
 from glossator.store.jobs import owe
 from glossator.store.projects import record_project
-from glossator.store.review_tables import ReviewBookmark
+from glossator.store.review_tables import ReviewBookmark, ReviewOffer
 from glossator.store.tables import Project
 from glossator.studio.client import Studio
 from glossator.studio.layout import Kind
@@ -25,6 +25,16 @@ _SETTINGS: dict[str, Any] = {
     "show_overlap_first": True,
     "skip_queue": "IGNORE_SKIPPED",
 }
+
+
+def note_gone(session: Session, project: Project, gone: bool) -> None:
+    """Record whether Label Studio has the project. Its review tasks lose their quotes with it, and regain them."""
+    if gone != project.gone:
+        session.execute(update(ReviewOffer).filter_by(project_id=project.id).values(settled=False))
+    # Owed even with no change: the review project may have been out of reach until now.
+    if gone or project.gone:
+        owe(session, project.id, "review")
+    project.gone = gone
 
 
 def companion_of(session: Session, project: Project) -> Project | None:

@@ -11,29 +11,18 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Mapped, Session
 
 from glossator.labelling.corpus import Corpus
 from glossator.review.offers import rows_of, show_in_context, unsettled_offers
 from glossator.store.database import chunks
-from glossator.store.jobs import owe
 from glossator.store.review_tables import ReviewBookmark, ReviewCopy, ReviewOffer, ReviewRow
 from glossator.store.tables import Project, Task
 from glossator.studio.review import OFFER_FIELD
 
 _ASKED_WAITING = 30
 """Beyond this many, the oldest tasks that were asked for give way."""
-
-
-def note_gone(session: Session, project: Project, gone: bool) -> None:
-    """Record whether Label Studio has the project. Its review tasks lose their quotes with it, and regain them."""
-    if gone != project.gone:
-        session.execute(update(ReviewOffer).filter_by(project_id=project.id).values(settled=False))
-    # Owed even with no change: the review project may have been out of reach until now.
-    if gone or project.gone:
-        owe(session, project.id, "review")
-    project.gone = gone
 
 
 def forget_deleted(session: Session, project: Project, bookmark: ReviewBookmark) -> None:
