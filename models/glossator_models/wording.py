@@ -1,6 +1,7 @@
 """A sentence's wording: which words, marks and pairs of them it holds."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import chain
 from zlib import crc32
@@ -18,6 +19,11 @@ _DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BATCH = 10_000
+
+
+def folded(text: str) -> str:
+    """Without differences of case, spacing or full-width letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def has_words(sentence: str) -> bool:

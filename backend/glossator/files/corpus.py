@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from glossator.files.fields import Record, folded, is_blank
+from glossator.files.fields import Record, is_blank
 from glossator.files.records import read_record_file
 from glossator_models.documents import Document, LabelledCorpus
+from glossator_models.wording import folded
 
 
 @dataclass(frozen=True)

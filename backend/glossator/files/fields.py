@@ -1,19 +1,14 @@
 """Records with their places in a file, and fields by name however it is spelt."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from glossator_models.errors import InputError
+from glossator_models.wording import folded
 
 Record = dict[str, Any]
-
-
-def folded(spelt: str) -> str:
-    """Without differences of case, spacing or full-width letters."""
-    return " ".join(unicodedata.normalize("NFKC", spelt).casefold().split())
 
 
 def field_name(spelt: str) -> str:

@@ -1,6 +1,5 @@
 """Finding the sentences that contain a phrase, whatever its case and spacing."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -10,13 +9,14 @@ from numpy.typing import NDArray
 from stringzilla import Str  # type: ignore[import-not-found]
 
 from glossator_models.index.texts import Mask, Rows, boundaries, to_bytes
+from glossator_models.wording import folded
 
 # Folding leaves no line break in a text or a phrase, so no match runs from one text into the next.
 _END = b"\n"
 
 
 def fold(text: str) -> bytes:
-    return to_bytes(" ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+    return to_bytes(folded(text))
 
 
 class Phrases:
@@ -30,10 +30,10 @@ class Phrases:
 
     @staticmethod
     def pack(texts: Sequence[str]) -> dict[str, NDArray[Any]]:
-        folded = [fold(text) + _END for text in texts]
+        lines = [fold(text) + _END for text in texts]
         return {
-            "folded-bytes": np.frombuffer(b"".join(folded), np.uint8),
-            "folded-bounds": boundaries([len(text) for text in folded]),
+            "folded-bytes": np.frombuffer(b"".join(lines), np.uint8),
+            "folded-bounds": boundaries([len(text) for text in lines]),
         }
 
     def search(self, phrase: bytes, limit: int) -> Rows | None:
