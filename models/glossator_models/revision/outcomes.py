@@ -20,6 +20,8 @@ from glossator_models.revision.findings import (
 from glossator_models.revision.reading import Reading
 from glossator_models.revision.words import is_chinese, is_word, tokenize, words
 
+# The findings' patterns look along a whole sentence from each of its characters, so an endless one is cut.
+_RUN_ON = regex.compile(r"(?:(?<=。)|\G)[^。]{2000}")
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|without|cannot|against)\b|n['’]t\b", re.IGNORECASE)
 _CHINESE_NEGATION = re.compile("(?:没有|并非|未能?|无|不)(?P<what>[^，。；、]{1,2})")
 _PARTY = "被上诉人|上诉人|被申请人|申请人|第三人|原告|被告(?!人)"
@@ -43,7 +45,8 @@ class Outcomes:
     """What one case's facts and draft have settled."""
 
     def __init__(self, reading: Reading) -> None:
-        self._reading, self._text = reading, reading.text
+        self._reading = reading
+        self._text: str = _RUN_ON.sub(r"\g<0>。", reading.text) if is_chinese(reading.text) else reading.text
 
     def reword(self, clause: str) -> str:
         """`clause` with the kin in the place of a dead victim, or as the ones who paid for the accused."""
@@ -106,7 +109,7 @@ class Outcomes:
     @cached_property
     def _conviction(self) -> str:
         """The text that settles the offence: the draft, if it names one."""
-        draft = CONTENTION.sub("", self._text[: self._reading.draft_spans[-1].end])
+        draft = CONTENTION.sub("", self._reading.text[: self._reading.draft_spans[-1].end])
         return draft if OFFENCE.search(draft) else self._stated
 
     @cached_property
