@@ -8,10 +8,10 @@ from glossator_models.revision.reading import Reading, Sentence, word_terms
 
 # Particulars go if their words are, on average, less likely than this to be in the missing sentence.
 _WORTH = 0.2
-# The sum after what it was paid for, an aside, the name after a role, and words that only fill out a clause.
+# The sum after what it was paid for, an aside that qualifies nothing, the name after a role, and mere filling.
 _PARTICULAR = re.compile(
     r"(?<=损失)(?:共计|合计|共|计)?(?:人民币)?⟨[^⟩]*\$[^⟩]*⟩万?余?元整?(?=[，。；])|"
-    r"(?<![条款第\d])（[^（）]*）(?=[，。；])|"
+    r"(?<![条款第\d])（(?![^（）]*(?:[未不无没非尚仅除]|部分))[^（）]*）(?=[，。；])|"
     rf"(?:{'|'.join(f'(?<={role})' for role in ROLES.split('|'))})⟨(?P<role>[^$⟩]*)#1⟩(?![、和与及等])|"
     r"人民币(?=⟨)|一次性|各项(?=经济|损失)|(?<=协议)书一份|(?<=合同)一份"
 )

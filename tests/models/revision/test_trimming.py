@@ -21,3 +21,8 @@ def test_particulars_go_only_if_the_view_is_unlikely_to_repeat_them(chance, sent
 
 def test_a_name_stays_where_two_people_have_the_role():
     assert shown(PAID + "被告人李某未赔偿。", 0.05) == "被告人王某赔偿被害人经济损失。"
+
+
+@pytest.mark.parametrize(("aside", "kept"), [("（见收条）", ""), ("（尚未支付）", "（尚未支付）")])
+def test_an_aside_that_qualifies_its_statement_stays(aside, kept):
+    assert shown(f"被告人赔偿被害人医疗费{aside}。", 0.05) == f"被告人赔偿被害人医疗费{kept}。"
