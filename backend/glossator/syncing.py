@@ -53,7 +53,9 @@ def run_sync(run: Run) -> None:
             done = min(len(changed), done + _TASKS_PER_RUN)
             run.progress("reading tasks", done, len(changed))
         unfinished = done < len(changed) or _fetch_files(service, studio, project, _TASKS_PER_RUN)
-    run.again(delay=0 if unfinished else max(service.settings.sync_seconds, 10 * (time.monotonic() - began)))
+    # A slow listing earns Label Studio a rest, but one stalled call must not put off repairs without bound.
+    usual = service.settings.sync_seconds
+    run.again(delay=0 if unfinished else min(max(usual, 10 * (time.monotonic() - began)), 20 * usual))
 
 
 def sync_project(
